@@ -1,0 +1,56 @@
+//! The command line. Each command has a file, with its arguments and a `run` function.
+
+mod apply;
+mod input;
+mod logging;
+mod net;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Output;
+
+/// Scans, solves and drives a Rubik's cube robot.
+#[derive(Parser)]
+#[command(name = "cubebot", version, after_help = "New here? `cubebot demo` solves a cube on a simulated robot.")]
+struct Cli {
+    /// Print only JSON on standard output, one object a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// Log more: -v for each stage, -vv for board traffic
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the cube that some moves make
+    Apply(apply::Args),
+}
+
+impl Command {
+    fn run(self, out: &Output) -> output::Outcome {
+        match self {
+            Command::Apply(args) => apply::run(args, out),
+        }
+    }
+}
+
+/// Runs the command in the process's arguments. The status is 0 when it is done, 1 when it is
+/// refused or fails, and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return output::usage(&error),
+    };
+    logging::start(cli.verbose);
+    let out = Output::new(cli.json);
+    if let Err(failure) = cli.command.run(&out) {
+        out.fail(&failure);
+    }
+    out.status()
+}

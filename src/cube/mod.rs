@@ -1,0 +1,32 @@
+//! The 3×3×3 cube: its state, its moves, and the ways in which people write both.
+//!
+//! A [`Cube`] is always one that can be solved; text that describes any other is refused with a
+//! [`CubeError`] that names the pieces at fault.
+//!
+//! ```
+//! use cubebot::cube::{Cube, parse_moves};
+//!
+//! let cube = Cube::SOLVED.after(&parse_moves("R U R' U'")?);
+//! assert_eq!(cube.to_string().parse::<Cube>()?, cube);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod face;
+mod moves;
+mod notation;
+mod orientation;
+pub(crate) mod pieces;
+mod state;
+mod stickers;
+pub(crate) mod text;
+mod validate;
+
+pub use face::Face;
+pub use moves::{FaceMove, Layer, Move};
+pub use notation::{NotationError, parse_moves};
+pub use state::Cube;
+pub use validate::CubeError;
+
+pub(crate) use moves::spell;
+pub(crate) use orientation::Orientation;
+pub(crate) use stickers::{Stickers, sticker_name, turn_face};

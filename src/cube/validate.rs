@@ -1,0 +1,148 @@
+//! Decides whether 54 stickers make a solvable cube, and if not, which pieces are at fault.
+
+use super::pieces::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES, is_odd, piece_name};
+use super::{Cube, Face, Stickers, sticker_name};
+
+/// Why some text or some stickers are no solvable cube. It prints the cause and the remedy.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct CubeError {
+    code: &'static str,
+    message: String,
+    pub(super) suggestion: Option<Cube>,
+}
+
+impl CubeError {
+    pub(super) fn new(code: &'static str, message: impl Into<String>) -> CubeError {
+        CubeError { code, message: message.into(), suggestion: None }
+    }
+
+    /// The kind of fault: `syntax`, `limit`, `counts`, `pieces`, `twist`, `flip`, `parity`,
+    /// `turned` or `ambiguous`.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// For `turned`, the cube that results when the faces are turned upright.
+    pub fn suggestion(&self) -> Option<Cube> {
+        self.suggestion
+    }
+}
+
+/// What stands in each place of one kind: the piece and its turn, or `None` for no real piece.
+type Found<const N: usize> = [Option<(u8, u8)>; N];
+
+fn find<const SIDES: usize, const N: usize>(
+    stickers: &Stickers,
+    places: &[[usize; SIDES]; N],
+    pieces: &[[Face; SIDES]; N],
+) -> Found<N> {
+    places.map(|place| {
+        let mut candidates = (0..N).flat_map(|piece| (0..SIDES).map(move |turn| (piece, turn)));
+        let fits = |&(piece, turn): &(usize, usize)| {
+            (0..SIDES).all(|side| stickers.0[place[(side + turn) % SIDES]] == pieces[piece][side])
+        };
+        candidates.find(fits).map(|(piece, turn)| (piece as u8, turn as u8))
+    })
+}
+
+/// Describes each place that holds no real piece, or one that stands in an earlier place too.
+fn faults<const SIDES: usize, const N: usize>(
+    stickers: &Stickers,
+    places: &[[usize; SIDES]; N],
+    pieces: &[[Face; SIDES]; N],
+) -> Vec<String> {
+    let found = find(stickers, places, pieces).map(|found| found.map(|(piece, _)| piece));
+    let kind = if SIDES == 3 { "corner" } else { "edge" };
+    let describe = |place: usize| {
+        let fault = match found[place] {
+            None => "which no cube has".to_owned(),
+            piece => {
+                let first = found[..place].iter().position(|&other| other == piece)?;
+                format!("like the one at {}", piece_name(&pieces[first]))
+            }
+        };
+        Some(format!(
+            "the {kind} at {} (stickers {}) has the colours of {}, {fault}",
+            piece_name(&pieces[place]),
+            places[place].map(sticker_name).join(" "),
+            piece_name(&places[place].map(|at| stickers.0[at])),
+        ))
+    };
+    (0..N).filter_map(describe).collect()
+}
+
+/// Describes each bad piece of stickers that are named after their centres.
+pub(super) fn bad_pieces(stickers: &Stickers) -> Vec<String> {
+    [faults(stickers, &CORNER_STICKERS, &CORNERS), faults(stickers, &EDGE_STICKERS, &EDGES)].concat()
+}
+
+/// The pieces of stickers that are named after their centres, if each exists exactly once. The
+/// result may still be twisted, flipped or swapped.
+pub(super) fn assemble(stickers: &Stickers) -> Option<Cube> {
+    fn split<const N: usize>(found: Found<N>) -> Option<([u8; N], [u8; N])> {
+        let seen = found.iter().try_fold(0u16, |seen, found| Some(seen | 1 << found.as_ref()?.0))?;
+        let found = found.map(Option::unwrap_or_default);
+        (seen.count_ones() as usize == N).then(|| (found.map(|(piece, _)| piece), found.map(|(_, turn)| turn)))
+    }
+    let (edges, flips) = split(find(stickers, &EDGE_STICKERS, &EDGES))?;
+    let (corners, twists) = split(find(stickers, &CORNER_STICKERS, &CORNERS))?;
+    Some(Cube { corners, twists, edges, flips })
+}
+
+/// Names the places for which `is_odd_one` holds when they are exactly `count`. On a scrambled cube
+/// no piece is more at fault than another, and this gives `None`.
+fn culprits<const SIDES: usize>(
+    places: &[[Face; SIDES]],
+    count: usize,
+    is_odd_one: impl Fn(usize) -> bool,
+) -> Option<String> {
+    let names: Vec<String> = (0..places.len()).filter(|&at| is_odd_one(at)).map(|at| piece_name(&places[at])).collect();
+    (names.len() == count).then(|| names.join(" and "))
+}
+
+/// Checks the three laws that moves cannot break.
+pub(super) fn check_laws(cube: &Cube) -> Result<(), CubeError> {
+    let twist = cube.twists.iter().sum::<u8>() % 3;
+    if twist != 0 {
+        let (way, back) = if twist == 1 { ("clockwise", "anticlockwise") } else { ("anticlockwise", "clockwise") };
+        let message = match culprits(&CORNERS, 1, |at| cube.twists[at] != 0) {
+            Some(place) => format!("the corner at {place} is twisted {way}; twist it back by hand"),
+            None => format!("a corner is twisted; twist any one corner, such as URF, {back} by hand"),
+        };
+        return Err(CubeError::new("twist", message));
+    }
+    if cube.flips.iter().sum::<u8>() % 2 != 0 {
+        let message = match culprits(&EDGES, 1, |at| cube.flips[at] != 0) {
+            Some(place) => format!("the edge at {place} is flipped; take it out and put it back the other way"),
+            None => "an edge is flipped; take any one edge out, such as UF, and put it back the other way".to_owned(),
+        };
+        return Err(CubeError::new("flip", message));
+    }
+    if is_odd(&cube.corners) != is_odd(&cube.edges) {
+        let swapped = match is_odd(&cube.edges) {
+            true => culprits(&EDGES, 2, |at| usize::from(cube.edges[at]) != at),
+            false => culprits(&CORNERS, 2, |at| usize::from(cube.corners[at]) != at),
+        };
+        let message = match swapped {
+            Some(places) => format!("the pieces at {places} are swapped; take them out and swap them back"),
+            None => "two pieces are swapped; take any two edges out, such as UF and UR, and swap them".to_owned(),
+        };
+        return Err(CubeError::new("parity", message));
+    }
+    Ok(())
+}
+
+impl Cube {
+    /// The cube that `stickers` show, in any colour scheme.
+    pub(crate) fn from_stickers(stickers: &Stickers) -> Result<Cube, CubeError> {
+        let stickers = stickers.by_centres().ok_or_else(|| {
+            CubeError::new("pieces", "two centres have the same colour; check the middle sticker of each face")
+        })?;
+        let cube = assemble(&stickers).ok_or_else(|| {
+            let pieces = bad_pieces(&stickers).join("; ");
+            CubeError::new("pieces", format!("{pieces}. Check those stickers, and the order of the faces"))
+        })?;
+        check_laws(&cube).map(|()| cube)
+    }
+}

@@ -1,0 +1,11 @@
+//! cubebot controls Rubik's cube robots: it scans the cube, solves it, and drives the motors.
+//!
+//! The library offers the cube model and the solvers. Everything about hardware is reached through
+//! the `cubebot` program and its HTTP API.
+
+pub mod cli;
+pub mod cube;
+
+mod failure;
+mod files;
+mod settings;

@@ -1,0 +1,5 @@
+//! The `cubebot` program.
+
+fn main() -> std::process::ExitCode {
+    cubebot::cli::main()
+}
