@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::cube::{CubeError, NotationError};
+use crate::cube::{CubeError, NotationError, sticker_name};
 use crate::settings::SettingsError;
+use crate::vision::Refusal;
 
 /// Serialises as `{"error": CODE, "message": "…"}`, with any details beside them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -33,6 +34,17 @@ impl From<CubeError> for Failure {
     fn from(error: CubeError) -> Failure {
         let failure = Failure::new(error.code(), &error);
         match error.suggestion() {
+            Some(cube) => failure.with("cube", cube.to_string()),
+            None => failure,
+        }
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        let doubtful: Vec<String> = refusal.doubtful().iter().map(|&sticker| sticker_name(sticker)).collect();
+        let failure = Failure::new(refusal.code(), &refusal).with("doubtful", doubtful);
+        match refusal.suggestion() {
             Some(cube) => failure.with("cube", cube.to_string()),
             None => failure,
         }

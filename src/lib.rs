@@ -9,3 +9,4 @@ pub mod cube;
 mod failure;
 mod files;
 mod settings;
+mod vision;

@@ -5,6 +5,7 @@ mod input;
 mod logging;
 mod net;
 mod output;
+mod scan;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Read a cube from six photographs
+    Scan(scan::Args),
     /// Show the cube that some moves make
     Apply(apply::Args),
 }
@@ -35,6 +38,7 @@ enum Command {
 impl Command {
     fn run(self, out: &Output) -> output::Outcome {
         match self {
+            Command::Scan(args) => scan::run(args, out),
             Command::Apply(args) => apply::run(args, out),
         }
     }

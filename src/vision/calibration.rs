@@ -1,0 +1,167 @@
+//! The calibration file: colours, the grid, how the picture lies, and the camera's controls. Every
+//! part is optional, and a parsed calibration is a valid one.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+use super::Rgb;
+use super::grid::{Grid, Point, upright};
+use crate::settings::{Invalid, SettingsError, Source, Whole};
+
+/// The format that this program reads and writes.
+pub(super) const VERSION: i64 = 1;
+
+/// The keys of `[colours]`, in the order of a Western cube's faces with white up and green in front.
+pub(super) const COLOUR_NAMES: [&str; 6] = ["white", "red", "green", "yellow", "orange", "blue"];
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Calibration {
+    version: Option<Whole<i64>>,
+    colours: Colours,
+    grid: StoredGrid,
+    picture: Mounting,
+    pub camera: Controls,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Colours {
+    white: Option<Colour>,
+    yellow: Option<Colour>,
+    red: Option<Colour>,
+    orange: Option<Colour>,
+    green: Option<Colour>,
+    blue: Option<Colour>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct StoredGrid {
+    corners: Option<Vec<Vec<f32>>>,
+    /// Of the picture in which the corners were measured.
+    size: Option<Vec<Whole<u32>>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Mounting {
+    /// Clockwise degrees that make the picture upright, after any mirroring.
+    rotation: Whole<i32>,
+    mirror: bool,
+}
+
+/// Values for the webcam's controls, in its own units; `None` leaves a control automatic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Controls {
+    #[serde(deserialize_with = "control")]
+    pub exposure: Option<i64>,
+    #[serde(deserialize_with = "control")]
+    pub white_balance: Option<i64>,
+}
+
+fn control<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<i64>, D::Error> {
+    Whole::<u32>::deserialize(deserializer).map(|value| Some(value.0.into()))
+}
+
+impl Calibration {
+    pub fn parse(source: &Source) -> Result<Calibration, SettingsError> {
+        let calibration: Calibration = source.parse()?;
+        calibration.check().map_err(|invalid| source.locate(&invalid))?;
+        Ok(calibration)
+    }
+
+    fn check(&self) -> Result<(), Invalid> {
+        if let Some(Whole(version)) = self.version.filter(|version| version.0 != VERSION) {
+            let reason = format!("is {version}, but this cubebot reads version {VERSION}; update it or calibrate anew");
+            return Err(Invalid::new("version", reason));
+        }
+        if self.picture.rotation.0 % 90 != 0 {
+            return Err(Invalid::new("picture.rotation", "must be 0, 90, 180 or 270 degrees"));
+        }
+        if self.grid.corners.is_some() && self.corners().is_none() {
+            let reason = "must be the face's four outer corners in pixels, as [[x, y], [x, y], [x, y], [x, y]]";
+            return Err(Invalid::new("grid.corners", reason));
+        }
+        if self.grid.size.as_ref().is_some_and(|size| size.len() != 2 || size.contains(&Whole(0))) {
+            return Err(Invalid::new("grid.size", "must be the picture's width and height, such as [640, 480]"));
+        }
+        let colours = self.colours();
+        for (at, colour) in colours.iter().enumerate().filter(|(_, colour)| colour.is_some()) {
+            if let Some(twin) = colours[..at].iter().position(|other| other == colour) {
+                let reason = format!("is the same as `colours.{}`; the colours must differ", COLOUR_NAMES[twin]);
+                return Err(Invalid::new(format!("colours.{}", COLOUR_NAMES[at]), reason));
+            }
+        }
+        Ok(())
+    }
+
+    /// In the order of [`COLOUR_NAMES`].
+    pub(super) fn colours(&self) -> [Option<Rgb>; 6] {
+        let Colours { white, yellow, red, orange, green, blue } = self.colours;
+        [white, red, green, yellow, orange, blue].map(|colour| colour.map(|colour| colour.0))
+    }
+
+    fn corners(&self) -> Option<[Point; 4]> {
+        let points = self.grid.corners.as_ref()?.iter().map(|point| Point::try_from(point.as_slice()).ok());
+        let corners: [Point; 4] = points.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        corners.as_flattened().iter().all(|value| value.abs() < 1e5).then(|| upright(corners))?
+    }
+
+    /// The stored grid, for a picture of this width and height.
+    pub(super) fn grid(&self, size: [u32; 2]) -> Option<Grid> {
+        let stretch = |axis: usize| self.grid.size.as_ref().map_or(1.0, |was| size[axis] as f32 / was[axis].0 as f32);
+        Grid::through(self.corners()?.map(|[x, y]| [x * stretch(0), y * stretch(1)]))
+    }
+
+    pub(super) fn is_mirrored(&self) -> bool {
+        self.picture.mirror
+    }
+
+    /// Clockwise quarter turns that make the picture upright.
+    pub(super) fn quarters(&self) -> u8 {
+        (self.picture.rotation.0 / 90).rem_euclid(4) as u8
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Colour(Rgb);
+
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Colour, D::Error> {
+        deserializer.deserialize_any(ColourVisitor)
+    }
+}
+
+struct ColourVisitor;
+
+const COLOUR_FORMS: &str = "\"#RRGGBB\" with six hex digits, or [r, g, b] with each from 0 to 255";
+
+impl<'de> Visitor<'de> for ColourVisitor {
+    type Value = Colour;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(COLOUR_FORMS)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Colour, E> {
+        let digits = text.trim().strip_prefix('#').unwrap_or(text.trim());
+        let well_formed = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        match u32::from_str_radix(digits, 16).map(u32::to_be_bytes) {
+            Ok([_, red, green, blue]) if well_formed => Ok(Colour([red, green, blue])),
+            _ => Err(E::custom(format!("{text:?} is no colour; write {COLOUR_FORMS}"))),
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Colour, A::Error> {
+        let wrong = || de::Error::custom(format!("this is no colour; write {COLOUR_FORMS}"));
+        let mut channels = Vec::new();
+        while let Some(Whole(value)) = items.next_element::<Whole<u8>>().map_err(|_| wrong())? {
+            channels.push(value);
+        }
+        channels.try_into().map(Colour).map_err(|_| wrong())
+    }
+}

@@ -1,0 +1,37 @@
+//! Which colour each sticker has. A [`Model`] says how the six colours look on each face, and prices
+//! every sticker as every colour; [`legal`] finds the cheapest cube at those prices; [`search`]
+//! alternates between the two.
+//!
+//! A cost is a negative log-likelihood: of two explanations that differ by 3, the cheaper is 20
+//! times as likely.
+
+pub(super) mod legal;
+mod model;
+pub(super) mod palette;
+mod sample;
+pub(super) mod search;
+
+pub(super) use model::{Model, Scan};
+
+use super::linear::cheapest;
+
+/// What it costs to call each sticker each colour.
+pub(super) type Costs = [[f32; 6]; 54];
+
+/// A colour for each sticker. Once the centres are settled, colour `n` is that of face `n`.
+pub(super) type Labels = [usize; 54];
+
+/// The colour that a sticker looks most like.
+pub(super) fn likeliest(costs: &[f32; 6]) -> usize {
+    cheapest(0..6, |&colour| costs[colour]).unwrap_or(0)
+}
+
+/// How much more `colour` costs than the one that the sticker looks most like.
+pub(super) fn strain(costs: &[f32; 6], colour: usize) -> f32 {
+    costs[colour] - costs[likeliest(costs)]
+}
+
+/// The sticker in the middle of a face.
+pub(super) fn centre(face: usize) -> usize {
+    9 * face + 4
+}

@@ -1,0 +1,54 @@
+//! Turns a scan that was read into the contents of a calibration file.
+
+use std::array;
+
+use toml_edit::{Array, DocumentMut};
+
+use super::calibration::{COLOUR_NAMES, VERSION};
+use super::colour::palette::names;
+use super::grid::{Point, upright};
+use super::linear::quantile;
+use super::{Reading, Rgb, Sighting};
+use crate::settings;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Learned {
+    /// In the order of `COLOUR_NAMES`.
+    colours: [Rgb; 6],
+    /// Where the face usually lay, and the picture's size; `None` if the pictures differ in size.
+    grid: Option<([Point; 4], [u32; 2])>,
+}
+
+/// Names the six colours of a cube, solved or not, and notes where its faces lay.
+pub(crate) fn learn(faces: &[Sighting; 6], reading: &Reading) -> Learned {
+    let by_face = reading.colours();
+    let size = faces[0].picture_size();
+    let outlines = faces.iter().map(|face| upright(face.corners()).filter(|_| face.picture_size() == size));
+    let grid = outlines.collect::<Option<Vec<_>>>().map(|outlines| {
+        let median = |corner: usize, axis: usize| {
+            quantile(&mut outlines.iter().map(|outline| outline[corner][axis]).collect::<Vec<_>>(), 0.5)
+        };
+        (array::from_fn(|corner| [median(corner, 0), median(corner, 1)]), size)
+    });
+    Learned { colours: names(&by_face).map(|face| by_face[face]), grid }
+}
+
+impl Learned {
+    /// Each colour's key in `[colours]`, and how it looks.
+    pub fn colours(&self) -> [(&'static str, Rgb); 6] {
+        [0, 3, 1, 4, 2, 5].map(|at| (COLOUR_NAMES[at], self.colours[at]))
+    }
+
+    /// Sets the colours and, for a camera that stays where it is, the grid. All else is kept.
+    pub fn write_into(&self, document: &mut DocumentMut, with_grid: bool) {
+        settings::set(document, "version", VERSION);
+        for (name, [red, green, blue]) in self.colours() {
+            settings::set(document, &format!("colours.{name}"), format!("#{red:02X}{green:02X}{blue:02X}"));
+        }
+        if let Some((corners, size)) = self.grid.filter(|_| with_grid) {
+            let pixels = corners.map(|corner| Array::from_iter(corner.map(|value| value.round() as i64)));
+            settings::set(document, "grid.corners", Array::from_iter(pixels));
+            settings::set(document, "grid.size", Array::from_iter(size.map(i64::from)));
+        }
+    }
+}

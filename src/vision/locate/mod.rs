@@ -1,0 +1,59 @@
+//! Finds the face in a picture. Patches of even colour propose grids, and the picture's edges judge
+//! them: a face is nine flat cells, each with a border.
+
+mod blobs;
+mod edges;
+mod evidence;
+mod lattice;
+
+use super::Picture;
+use super::grid::Grid;
+use super::linear::cheapest;
+use edges::Edges;
+
+/// The long side of the copies that are searched, in order: the first suits most pictures, the
+/// second blurred and noisy ones, and the others a small cube or faint seams.
+const WORKING_SIDES: [f32; 4] = [220.0, 110.0, 400.0, 800.0];
+
+/// A score that ends the search early.
+const CERTAIN: f32 = 0.85;
+/// The least score of a face.
+const ENOUGH: f32 = 0.6;
+/// The least evidence for a face on a stored grid, which has no rival places to beat.
+const ENOUGH_WHERE_STORED: f32 = 0.3;
+
+/// The face's grid, with its top towards the picture's. A face at or near the `stored` grid comes
+/// before one elsewhere.
+pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
+    let (pixels, shrunk_by) = picture.kept();
+    let long_side = pixels.width().max(pixels.height()) as f32;
+    let is_expected = |grid: &Grid| stored.is_none_or(|stored| stored.is_near(grid, 0.7));
+    let mut found: Vec<(Grid, f32)> = Vec::new();
+    let mut at_stored = 0.0f32;
+    let mut tried = Vec::new();
+    for side in WORKING_SIDES {
+        let factor = (long_side / side).round().max(1.0) as u32;
+        if tried.contains(&factor) {
+            continue;
+        }
+        tried.push(factor);
+        let Some(edges) = Edges::of(pixels, factor as usize) else { continue };
+        let scale = (factor * shrunk_by) as f32;
+        for proposal in lattice::propose(&blobs::find(&edges)) {
+            let score = proposal.score(evidence::of_face(&edges, &proposal.grid));
+            found.push((proposal.grid.scaled(scale), score));
+        }
+        if let Some(stored) = stored {
+            at_stored = at_stored.max(evidence::of_face(&edges, &stored.scaled(1.0 / scale)));
+        }
+        if found.iter().any(|(grid, score)| *score >= CERTAIN && is_expected(grid)) {
+            break;
+        }
+    }
+    found.retain(|&(_, score)| score >= ENOUGH);
+    let best =
+        |expected: bool| cheapest(found.iter().filter(|(grid, _)| is_expected(grid) == expected), |found| -found.1);
+    let trusted = stored.filter(|_| at_stored >= ENOUGH_WHERE_STORED);
+    let grid = best(true).map(|found| found.0).or(trusted).or_else(|| best(false).map(|found| found.0))?;
+    Grid::through(super::grid::upright(grid.corners())?)
+}

@@ -1,0 +1,153 @@
+//! Decodes JPEG and PNG files. Sizes are checked before any pixel is, and a file that is cut off is
+//! refused rather than padded with grey.
+
+use std::io::Cursor;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage};
+
+use super::Rgb;
+use super::grid::Point;
+
+/// The largest picture file.
+pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
+/// The largest phone sensors give 16,320 × 12,240 pixels, just under 200 million.
+const MAX_PIXELS: u64 = 210_000_000;
+/// What the largest picture takes at 8 bits a colour.
+const MAX_DECODED_BYTES: u64 = 3 * MAX_PIXELS;
+/// Larger pictures are shrunk as soon as they are decoded, so that six of them fit a Pi's memory.
+const MAX_KEPT_SIDE: u32 = 2048;
+
+/// Why some bytes are no picture. It prints as the rest of a sentence that begins with their name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum PictureError {
+    #[error("is not a JPEG or PNG picture; save it as one of those")]
+    NotAPicture,
+    #[error("is cut off before its end; copy or take the picture again")]
+    CutOff,
+    #[error("is damaged ({0}); copy or take the picture again")]
+    Damaged(String),
+    #[error(
+        "is too large; scale it down to at most {} million pixels, {} MB decoded and {} MiB as a file",
+        MAX_PIXELS / 1_000_000, MAX_DECODED_BYTES / 1_000_000, MAX_FILE_BYTES >> 20
+    )]
+    TooLarge,
+}
+
+impl PictureError {
+    pub fn code(&self) -> &'static str {
+        if *self == PictureError::TooLarge { "limit" } else { "syntax" }
+    }
+}
+
+impl From<ImageError> for PictureError {
+    fn from(error: ImageError) -> PictureError {
+        match error {
+            ImageError::Limits(_) => PictureError::TooLarge,
+            ImageError::IoError(_) => PictureError::CutOff,
+            other => PictureError::Damaged(other.to_string().trim().to_owned()),
+        }
+    }
+}
+
+/// A picture, upright as its EXIF orientation says. Places in it are in the pixels of the file.
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pixels: RgbImage,
+    size: [u32; 2],
+    /// Pixels of the file across one of `pixels`.
+    shrunk_by: u32,
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Picture({}×{})", self.size[0], self.size[1])
+    }
+}
+
+impl From<RgbImage> for Picture {
+    fn from(pixels: RgbImage) -> Picture {
+        Picture { size: pixels.dimensions().into(), pixels, shrunk_by: 1 }
+    }
+}
+
+impl Picture {
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The pixels that were kept, and how many of the file's lie across each.
+    pub(super) fn kept(&self) -> (&RgbImage, u32) {
+        (&self.pixels, self.shrunk_by)
+    }
+
+    pub(super) fn at(&self, point: Point) -> Option<Rgb> {
+        let [x, y] = point.map(|value| value / self.shrunk_by as f32);
+        let inside = x >= 0.0 && y >= 0.0;
+        self.pixels.get_pixel_checked(x as u32, y as u32).filter(|_| inside).map(|pixel| pixel.0)
+    }
+}
+
+/// Reads a JPEG or PNG file's bytes.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Picture, PictureError> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(PictureError::TooLarge);
+    }
+    let (format, whole) = match image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) => (ImageFormat::Jpeg, jpeg_end(bytes).is_some()),
+        Ok(ImageFormat::Png) => (ImageFormat::Png, png_end(bytes).is_some()),
+        _ => return Err(PictureError::NotAPicture),
+    };
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_FILE_BYTES);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(|error| if whole { error.into() } else { PictureError::CutOff })?;
+    let (width, height) = decoder.dimensions();
+    let count = u64::from(width) * u64::from(height);
+    if count > MAX_PIXELS || decoder.total_bytes() > MAX_DECODED_BYTES {
+        return Err(PictureError::TooLarge);
+    }
+    // JPEG spends at least a bit on each block of 8×8, so a header cannot claim memory without data.
+    if !whole || count == 0 || (format == ImageFormat::Jpeg && count > 512 * bytes.len() as u64) {
+        return Err(PictureError::CutOff);
+    }
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    let shrunk_by = width.max(height).div_ceil(MAX_KEPT_SIDE);
+    if shrunk_by > 1 {
+        image = image.thumbnail_exact((width / shrunk_by).max(1), (height / shrunk_by).max(1));
+    }
+    image.apply_orientation(orientation);
+    let on_its_side = (image.width() > image.height()) != (width > height);
+    let size = if on_its_side { [height, width] } else { [width, height] };
+    Ok(Picture { pixels: image.into_rgb8(), size, shrunk_by })
+}
+
+/// Where the end marker lies. Segments are stepped over, since an EXIF thumbnail has an end marker
+/// of its own; a second start marker means that another frame began before this one ended.
+fn jpeg_end(bytes: &[u8]) -> Option<usize> {
+    let mut at = 2;
+    loop {
+        at += bytes.get(at..)?.iter().position(|&byte| byte == 0xFF)? + 1;
+        match *bytes.get(at)? {
+            0xD9 => return Some(at),
+            0xD8 => return None,
+            0x00 | 0x01 | 0xD0..=0xD7 | 0xFF => {}
+            _ => at += 1 + usize::from(u16::from_be_bytes(*bytes.get(at + 1..)?.first_chunk()?)),
+        }
+    }
+}
+
+/// Where the closing chunk lies.
+fn png_end(bytes: &[u8]) -> Option<usize> {
+    let mut at = 8;
+    loop {
+        let (length, rest) = bytes.get(at..)?.split_first_chunk()?;
+        if rest.get(..8)?.starts_with(b"IEND") {
+            return Some(at);
+        }
+        at = at.checked_add(12)?.checked_add(u32::from_be_bytes(*length) as usize)?;
+    }
+}

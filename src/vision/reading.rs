@@ -1,0 +1,63 @@
+//! A cube that was read, and what its scan taught about its colours.
+
+use super::colour::{Model, centre};
+use super::linear::cheapest;
+use super::{Rgb, Sighting};
+use crate::cube::{Cube, Face};
+
+/// A view agrees unless another explanation is this much cheaper than the expected one.
+const AGREES_WITHIN: f32 = 2.0;
+/// It differs once another is this much cheaper: a thousand times as likely.
+const DIFFERS_FROM: f32 = 7.0;
+/// A view whose typical sticker is further than this from its colour, in units of scatter, is not
+/// of this cube in any light, whichever explanation is the least bad.
+const MAX_DISTANCE: f32 = 5.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub cube: Cube,
+    /// For each sticker, from 0.5 to 1: the odds of this cube against the best in which it differs.
+    pub confidence: [f32; 54],
+    model: Model,
+}
+
+/// Whether a later view shows the face that it should.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Agreement {
+    Agrees,
+    Differs,
+    Unclear,
+}
+
+impl Reading {
+    /// `margins` are how much dearer each sticker's best other colour is.
+    pub(super) fn new(cube: Cube, margins: [f32; 54], model: Model) -> Reading {
+        Reading { cube, confidence: margins.map(|margin| 1.0 / (1.0 + (-margin).exp())), model }
+    }
+
+    /// How each face's colour looks, in the scan's average light.
+    pub fn colours(&self) -> [Rgb; 6] {
+        self.model.colours()
+    }
+
+    /// Compares a later view with the colours that it should have, named after this scan's faces.
+    pub fn check(&self, sighting: &Sighting, expected: &[Face; 9]) -> Agreement {
+        let (view, expected) = (sighting.colours(), expected.map(Face::index));
+        let wanted = self.model.view_cost(&view, &expected);
+        // The light is unknown, so each colour is tried for two stickers and the rest follow.
+        let guesses = [0, centre(0)].into_iter().flat_map(|at| (0..6).map(move |colour| (at, colour)));
+        let mut others: Vec<_> = guesses.map(|(at, colour)| self.model.view_if(&view, at, colour)).collect();
+        others.push(wanted.likeliest);
+        // A logo may hide the centre, which cannot move without the rest of the face.
+        others.retain(|other| (0..9).any(|at| at != centre(0) && other[at] != expected[at]));
+        let other = cheapest(others.iter().map(|other| self.model.view_cost(&view, other)), |view| view.cost);
+        let lead = other.as_ref().map_or(f32::NEG_INFINITY, |other| wanted.cost - other.cost);
+        if lead < AGREES_WITHIN && wanted.distance < MAX_DISTANCE {
+            Agreement::Agrees
+        } else if lead >= DIFFERS_FROM && other.is_some_and(|other| other.distance < MAX_DISTANCE) {
+            Agreement::Differs
+        } else {
+            Agreement::Unclear
+        }
+    }
+}
