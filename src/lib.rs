@@ -5,6 +5,7 @@
 
 pub mod cli;
 pub mod cube;
+pub mod solve;
 
 mod failure;
 mod files;

@@ -6,6 +6,8 @@ mod logging;
 mod net;
 mod output;
 mod scan;
+mod solve;
+mod tables;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,10 @@ enum Command {
     Scan(scan::Args),
     /// Show the cube that some moves make
     Apply(apply::Args),
+    /// Find the moves that solve a cube by hand
+    Solve(solve::Args),
+    /// Build the large search tables ahead of time
+    Tables(tables::Args),
 }
 
 impl Command {
@@ -40,6 +46,8 @@ impl Command {
         match self {
             Command::Scan(args) => scan::run(args, out),
             Command::Apply(args) => apply::run(args, out),
+            Command::Solve(args) => solve::run(args, out),
+            Command::Tables(args) => tables::run(args, out),
         }
     }
 }

@@ -1,0 +1,240 @@
+//! Fills the tables of both phases, as far from their goals as a memory budget allows.
+//!
+//! Every sequence within reach is walked backwards from the goal. The cheap ones go through
+//! Dijkstra's algorithm, which drops repeats and mirror images; threads then walk on from there.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::io;
+use std::iter;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::coset::{COSETS, Coset, Cosets};
+use super::model::{Context, Model, START, Ticks};
+use super::perm::{Perm, TURN_PERMS};
+use super::symmetry::{SYMMETRIES, Symmetry};
+use super::table::{BUCKET_BYTES, Draft, MAX_REACH, Probe, SLOTS, Table, Writer};
+use super::turns::{TURNS, Turn, TurnSet, inverse};
+use super::workers;
+
+/// The share of slots that a table is planned to fill.
+const LOAD: f64 = 0.66;
+/// A table's size is foretold from a trial table this many times smaller.
+const TRIAL_RATIO: usize = 12;
+
+/// The share of the memory that goes to phase 2.
+const PHASE_2_SHARE: f32 = 0.15;
+
+/// Why there are no large tables.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BuildError {
+    #[error("building the tables was cancelled")]
+    Cancelled,
+    #[error("no memory for the tables ({0}); lower `solver.memory_mb` or --memory-mb")]
+    Memory(#[from] io::Error),
+}
+
+pub(super) struct Tables {
+    pub phase_1: Table,
+    pub phase_2: Table,
+}
+
+/// One build of a pair of tables.
+pub(super) struct Builder<'a> {
+    pub model: &'a Model,
+    pub threads: usize,
+    pub progress: &'a (dyn Fn(f32) + Sync),
+    pub cancel: &'a AtomicBool,
+}
+
+impl Builder<'_> {
+    pub fn tables(&self, bytes: usize) -> Result<Tables, BuildError> {
+        let share = PHASE_2_SHARE;
+        let phase_2 =
+            self.largest(&*TURN_PERMS, (bytes as f32 * share) as usize, &|done| (self.progress)(done * share))?;
+        let left = bytes.saturating_sub(phase_2.bytes().len());
+        let phase_1 = self.largest(&*COSETS, left, &|done| (self.progress)(share + done * (1.0 - share)))?;
+        (self.progress)(1.0);
+        Ok(Tables { phase_1, phase_2 })
+    }
+
+    /// The table with the greatest reach that fits in `bytes`.
+    fn largest<S: Space>(&self, space: &S, bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Table, BuildError> {
+        let room = |bytes: usize| (bytes / BUCKET_BYTES * SLOTS) as f64 * LOAD;
+        // Symmetry and repeats leave fewer entries than sequences, but never as few as a hundredth.
+        let sequences = self.model.sequences_up_to(S::TURNS, 100.0 * room(bytes));
+        let first_cost = S::TURNS.iter().map(|turn| self.model.row(START).cost[turn]).max().map_or(0, usize::from);
+        let sequences = &sequences[first_cost.min(sequences.len() - 1)..];
+        let mut sizes: Vec<usize> =
+            iter::successors(Some(bytes), |size| Some(size / TRIAL_RATIO).filter(|&size| size > 1 << 12)).collect();
+        // This ratio falls as the reach grows, so each forecast errs on the safe side.
+        let mut entries_per_sequence = 1.0;
+        loop {
+            let size = sizes.pop().unwrap_or(bytes);
+            let fitting = sequences.partition_point(|count| count * entries_per_sequence <= room(size));
+            let reach = fitting.saturating_sub(1).min(MAX_REACH as usize);
+            let buckets = (sequences[reach] * entries_per_sequence / LOAD) as usize / SLOTS;
+            // Where whole turns make the steps between sizes coarse, spare room makes spills rarer.
+            let buckets = (buckets * 3 / 2).min(size / BUCKET_BYTES);
+            let table = self.fill(space, reach as Ticks, buckets, if sizes.is_empty() { progress } else { &|_| () })?;
+            if sizes.is_empty() {
+                return Ok(table);
+            }
+            entries_per_sequence = table.entries as f64 / sequences[reach];
+        }
+    }
+
+    pub fn fill<S: Space>(
+        &self,
+        space: &S,
+        reach: Ticks,
+        buckets: usize,
+        progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<Table, BuildError> {
+        let mut draft = Draft::new(buckets)?;
+        let writer = draft.writer();
+        let filler = || Filler { space, model: self.model, symmetries: &SYMMETRIES, writer, reach, queue: Vec::new() };
+        let seeds = filler().seeds(buckets / 32 + 200);
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut filler = filler();
+            loop {
+                let at = next.fetch_add(1, Relaxed);
+                let Some(&seed) = seeds.get(at).filter(|_| !self.cancel.load(Relaxed)) else { break };
+                filler.walk(seed);
+                if at % 256 == 0 {
+                    progress(at as f32 / seeds.len() as f32);
+                }
+            }
+            filler.flush();
+        };
+        workers::run(self.threads, work);
+        if self.cancel.load(Relaxed) { Err(BuildError::Cancelled) } else { Ok(draft.finish(reach)?) }
+    }
+}
+
+/// The states and turns of one phase.
+pub(super) trait Space: Sync {
+    type State: Copy + Send + Sync;
+    const GOAL: Self::State;
+    const TURNS: TurnSet;
+    /// The turns that lead away from the goal.
+    const LEAVING: TurnSet;
+
+    fn after(&self, state: Self::State, turn: Turn) -> Self::State;
+
+    /// The keys of `state`, each with the symmetry that leads to it.
+    fn keys(&self, state: Self::State) -> impl Iterator<Item = (u64, usize)>;
+}
+
+impl Space for Cosets {
+    type State = Coset;
+    const GOAL: Coset = Coset::GOAL;
+    const TURNS: TurnSet = TurnSet::ALL;
+    const LEAVING: TurnSet = TurnSet::SIDE_QUARTERS;
+
+    fn after(&self, coset: Coset, turn: Turn) -> Coset {
+        Cosets::after(self, coset, turn)
+    }
+
+    fn keys(&self, coset: Coset) -> impl Iterator<Item = (u64, usize)> {
+        Cosets::keys(self, coset)
+    }
+}
+
+impl Space for [Perm; TURNS] {
+    type State = Perm;
+    const GOAL: Perm = Perm::SOLVED;
+    const TURNS: TurnSet = TurnSet::PHASE_2;
+    const LEAVING: TurnSet = TurnSet::PHASE_2;
+
+    fn after(&self, perm: Perm, turn: Turn) -> Perm {
+        perm.then(&self[turn])
+    }
+
+    fn keys(&self, perm: Perm) -> impl Iterator<Item = (u64, usize)> {
+        iter::once((perm.key(), 0))
+    }
+}
+
+/// The end of a sequence that leads away from the goal.
+#[derive(Clone, Copy)]
+struct Visit<State> {
+    state: State,
+    context: Context,
+    cost: Ticks,
+}
+
+struct Filler<'a, S> {
+    space: &'a S,
+    model: &'a Model,
+    symmetries: &'a [Symmetry],
+    writer: Writer<'a>,
+    reach: Ticks,
+    /// Entries whose buckets are on their way from memory.
+    queue: Vec<(Probe, Turn, Ticks)>,
+}
+
+impl<S: Space> Filler<'_, S> {
+    /// Records the cheapest sequences, and returns about `wanted` distinct ones to walk on from.
+    fn seeds(mut self, wanted: usize) -> Vec<Visit<S::State>> {
+        let mut visits = vec![Visit { state: S::GOAL, context: START, cost: 0 }];
+        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
+        let (mut seen, mut seeds) = (HashSet::new(), Vec::new());
+        while let Some(Reverse((_, at))) = queue.pop() {
+            let visit: Visit<S::State> = visits[at];
+            let image = |(key, symmetry)| (key, self.model.image(visit.context, &self.symmetries[symmetry]));
+            if !seen.insert(self.space.keys(visit.state).map(image).min()) {
+                continue;
+            }
+            if visits.len() >= wanted {
+                seeds.push(visit);
+                continue;
+            }
+            self.record_turns(visit, |_, next| {
+                queue.push(Reverse((next.cost, visits.len())));
+                visits.push(next);
+            });
+        }
+        self.flush();
+        // Cheap seeds have the most work behind them. Mixing them in keeps the progress even.
+        seeds.sort_by_cached_key(|seed| {
+            self.space.keys(seed.state).next().map(|(key, _)| key.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        });
+        seeds
+    }
+
+    fn walk(&mut self, visit: Visit<S::State>) {
+        self.record_turns(visit, Self::walk);
+    }
+
+    /// Records the way back from each turn after `visit`, and goes on where more may be in reach.
+    #[inline]
+    fn record_turns(&mut self, visit: Visit<S::State>, mut go_on: impl FnMut(&mut Self, Visit<S::State>)) {
+        let (row, alone) = (self.model.row(visit.context), self.model.row(START));
+        for turn in row.possible.and(if visit.context == START { S::LEAVING } else { S::TURNS }).iter() {
+            let cost = visit.cost + Ticks::from(row.cost[turn]);
+            let rest = (cost - Ticks::from(alone.cost[turn])).max(0);
+            if rest > self.reach {
+                continue;
+            }
+            let state = self.space.after(visit.state, turn);
+            for (key, symmetry) in self.space.keys(state) {
+                self.queue.push((self.writer.request(key), self.symmetries[symmetry].turn(inverse(turn)), rest));
+            }
+            if self.queue.len() >= 128 {
+                self.flush();
+            }
+            if cost + self.model.row(row.next[turn]).least_approach <= self.reach {
+                go_on(self, Visit { state, context: row.next[turn], cost });
+            }
+        }
+    }
+
+    fn flush(&mut self) {
+        for (probe, turn, rest) in self.queue.drain(..) {
+            self.writer.write(probe, turn, rest);
+        }
+    }
+}

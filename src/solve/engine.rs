@@ -1,0 +1,150 @@
+//! A solver for one measure of cost, with whichever tables it has at the moment.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{LazyLock, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::build::{BuildError, Builder};
+use super::costs::Costs;
+use super::limits::{Limits, Solution};
+use super::memory::{self, MEMORY_MB};
+use super::model::Model;
+use super::price::{Pricer, Start};
+use super::search::{Answer, Guide, Search};
+use super::store::Store;
+use super::workers;
+use crate::cube::{Cube, FaceMove};
+
+/// The size of the tables that are built at every start without large ones.
+const SMALL_BYTES: usize = 4 << 20;
+
+/// Gives the first answer where a search in robot time has run out before finding any.
+static FACE_TURNS: LazyLock<Engine> = LazyLock::new(|| Engine::new(Costs::face_turns(), TableOptions::default()));
+
+/// Where large tables are kept, and how large they are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TableOptions {
+    /// `None` keeps them in memory only.
+    pub folder: Option<PathBuf>,
+    /// Within [`MEMORY_MB`]; `None` chooses from the machine.
+    pub memory_mb: Option<u32>,
+}
+
+pub(crate) struct Engine {
+    pricer: Pricer,
+    model: Model,
+    in_ms: bool,
+    memory_mb: u32,
+    store: Option<Store>,
+    small: OnceLock<Guide>,
+    large: OnceLock<Guide>,
+    building: Mutex<()>,
+}
+
+impl Engine {
+    /// Maps the large tables if they are on disk and sound. Otherwise small ones serve.
+    pub fn new(costs: Costs, options: TableOptions) -> Engine {
+        let pricer = Pricer::new(&costs.steps);
+        let model = Model::new(&pricer);
+        let memory_mb =
+            options.memory_mb.unwrap_or_else(memory::default_mb).clamp(*MEMORY_MB.start(), *MEMORY_MB.end());
+        let store = options.folder.map(|folder| Store::new(folder, model.fingerprint(), memory_mb));
+        let large = store.as_ref().and_then(Store::load).map(|tables| Guide::new(tables, &model));
+        let large = large.map_or_else(OnceLock::new, OnceLock::from);
+        Engine {
+            pricer,
+            model,
+            in_ms: costs.in_ms,
+            memory_mb,
+            store,
+            small: OnceLock::new(),
+            large,
+            building: Mutex::new(()),
+        }
+    }
+
+    pub fn has_large_tables(&self) -> bool {
+        self.large.get().is_some()
+    }
+
+    /// The size of the large tables, once there are some.
+    pub fn table_bytes(&self) -> Option<usize> {
+        self.large.get().map(|guide| guide.tables.phase_1.bytes().len() + guide.tables.phase_2.bytes().len())
+    }
+
+    /// The file that holds the large tables, if one does.
+    pub fn table_file(&self) -> Option<&Path> {
+        self.store.as_ref().map(|store| store.path.as_path()).filter(|path| self.has_large_tables() && path.is_file())
+    }
+
+    /// Builds the large tables unless there are some, switches over to them, and saves them.
+    /// Searches may run meanwhile. `progress` gets the share done, from 0 to 1. Tables that cannot
+    /// be saved give a warning, and stay in memory.
+    pub fn build_tables(
+        &self,
+        threads: usize,
+        progress: &(dyn Fn(f32) + Sync),
+        cancel: &AtomicBool,
+    ) -> Result<(), BuildError> {
+        let _only_builder = self.building.lock();
+        if self.has_large_tables() {
+            return Ok(());
+        }
+        let tables =
+            Builder { model: &self.model, threads, progress, cancel }.tables((self.memory_mb as usize) << 20)?;
+        let guide = self.large.get_or_init(|| Guide::new(tables, &self.model));
+        let Some(store) = &self.store else { return Ok(()) };
+        match store.save(&guide.tables, cancel) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(BuildError::Cancelled),
+            Err(error) => tracing::warn!(
+                "cannot save {}: {error}; the tables last only until cubebot ends. Make room there, or name another folder in CACHE_DIRECTORY",
+                store.path.display()
+            ),
+            Ok(()) => {}
+        }
+        Ok(())
+    }
+
+    /// The search time that minimises itself plus the robot's time.
+    ///
+    /// Measured gains are close to logarithmic: each factor of e in time saves the same share of an
+    /// average turn. Searching on pays until it has lasted as long as that saving, so the answer
+    /// follows from the robot's speed. The machine's speed and `threads` shift the curve, and
+    /// leave its slope alone.
+    pub fn default_budget(&self, _threads: usize) -> Duration {
+        if !self.in_ms {
+            return Duration::from_millis(100);
+        }
+        let turn_ms = f64::from(self.model.typical) * f64::from(self.model.tick);
+        Duration::from_secs_f64((0.18 * turn_ms / 1000.0).min(5.0))
+    }
+
+    /// The cheapest solution that `limits` allow finding, for a cube with U on top and F in front
+    /// and the mechanism in `joint_state`.
+    pub fn search(&self, cube: &Cube, joint_state: usize, limits: &Limits) -> Solution {
+        let start = Start::At(joint_state);
+        let search = Search::new(cube, start, &self.pricer, &self.model, self.guide(), limits);
+        // Under lopsided costs a first answer can take long, which it never does in face turns.
+        let outcome = if self.in_ms { search.run() } else { search.insisting().run() };
+        let answer = outcome.answer.unwrap_or_else(|| {
+            let turns: Vec<_> =
+                FACE_TURNS.search(cube, 0, &Limits::new().nodes(0)).moves.iter().map(|turn| turn.index()).collect();
+            Answer { price: self.pricer.price(start, &turns), turns }
+        });
+        let moves = answer.turns.iter().map(|&turn| FaceMove::ALL[turn]).collect();
+        Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven }
+    }
+
+    fn guide(&self) -> &Guide {
+        self.large.get().unwrap_or_else(|| {
+            self.small.get_or_init(|| {
+                let cancel = AtomicBool::new(false);
+                let builder =
+                    Builder { model: &self.model, threads: workers::all_cores(), progress: &|_| (), cancel: &cancel };
+                Guide::new(builder.tables(SMALL_BYTES).expect("a few megabytes can be allocated"), &self.model)
+            })
+        })
+    }
+}

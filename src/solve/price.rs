@@ -1,0 +1,183 @@
+//! The exact price of a sequence of face turns: the cheapest walk through the mechanism's graph
+//! that makes those turns in that order.
+//!
+//! A half turn may be made as two quarter turns, and two opposite faces may turn in one step.
+//! Steps that turn nothing are folded into the twists that follow them, and a way that another can
+//! catch up with is dropped, so a price takes microseconds even with hundreds of joint states.
+
+use std::array;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::costs::StepCost;
+use super::turns::{Turn, axis, face};
+use crate::cube::{Face, Orientation};
+
+/// The price of what the mechanism cannot do. Two of them still add up without overflow.
+pub(super) const IMPOSSIBLE: u32 = u32::MAX / 4;
+
+/// Where the mechanism is when a sequence starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Start {
+    /// In this joint state, with U on top and F in front.
+    At(usize),
+    /// Wherever suits the sequence best.
+    Anywhere,
+}
+
+/// A pose, and the cost of getting there.
+#[derive(Clone, Copy)]
+struct Way {
+    cost: u32,
+    joints: usize,
+    held: Orientation,
+}
+
+/// Clockwise quarter turns of the two faces of one axis.
+type Quarters = [usize; 2];
+
+/// The ways to make each twist from the home orientation, by axis and the quarters of both faces.
+type Twists = [[[Vec<Way>; 4]; 4]; 3];
+
+pub(super) struct Pricer {
+    /// `compose[a][b]`: where the rotations that lead from home to `b` lead from `a`.
+    compose: Vec<Vec<Orientation>>,
+    /// `between[a][b]`: the inverse, with `compose[a][between[a][b]] == b`.
+    between: Vec<Vec<Orientation>>,
+    /// `side[held][face]`, as `Orientation::side_of` but quicker.
+    side: Vec<[usize; 6]>,
+    /// From each joint state, the cost of reaching each pose without a twist.
+    travel: Vec<Vec<[u32; Orientation::COUNT]>>,
+    /// For each joint state, and last for [`Start::Anywhere`].
+    twists: Vec<Twists>,
+}
+
+impl Pricer {
+    pub fn new(steps: &[StepCost]) -> Pricer {
+        let joint_states = steps.iter().map(|step| step.from.max(step.to) + 1).max().unwrap_or(1);
+        let compose: Vec<Vec<_>> =
+            Orientation::all().map(|a| Orientation::all().map(|b| then(a, b)).collect()).collect();
+        let inverse = |row: &Vec<Orientation>| {
+            Orientation::all().filter_map(|b| Orientation::all().find(|by| row[by.index()] == b)).collect()
+        };
+        let mut pricer = Pricer {
+            between: compose.iter().map(inverse).collect(),
+            side: Orientation::all().map(|held| Face::ALL.map(|face| held.side_of(face).index())).collect(),
+            compose,
+            travel: Vec::new(),
+            twists: Vec::new(),
+        };
+        let mut idle_steps = vec![Vec::new(); joint_states];
+        let mut twisting_steps = Vec::new();
+        for step in steps {
+            for start in Orientation::all() {
+                let (held, made) = start.after_all(&step.effect);
+                let way = Way { cost: step.ms.min(IMPOSSIBLE), joints: step.to, held };
+                let Some(first) = made.first() else {
+                    idle_steps[step.from].push(way);
+                    break;
+                };
+                let axis = axis(first.index());
+                let quarters = [axis, axis + 3].map(|face| {
+                    made.iter()
+                        .filter(|turn| turn.face().index() == face)
+                        .map(|turn| usize::from(turn.quarters()))
+                        .sum::<usize>()
+                        % 4
+                });
+                twisting_steps.push((step.from, start, axis, quarters, way));
+            }
+        }
+        pricer.travel = (0..joint_states).map(|joints| pricer.travel_from(joints, &idle_steps)).collect();
+        for joints in 0..=joint_states {
+            let mut twists = Twists::default();
+            for &(from, start, axis, [near, far], way) in &twisting_steps {
+                let approach = pricer.travel.get(joints).map_or(0, |travel| travel[from][start.index()]);
+                pricer.offer(&mut twists[axis][near][far], Way { cost: approach + way.cost, ..way });
+            }
+            pricer.twists.push(twists);
+        }
+        pricer
+    }
+
+    /// The price of `turns`, in which no face follows itself; or [`IMPOSSIBLE`].
+    pub fn price(&self, start: Start, turns: &[Turn]) -> u32 {
+        let joints = match start {
+            Start::At(joints) if joints < self.travel.len() => joints,
+            _ => self.travel.len(),
+        };
+        let mut ways = vec![Way { cost: 0, joints, held: Orientation::HOME }];
+        for block in turns.chunk_by(|&a, &b| axis(a) == axis(b)).flat_map(|run| run.chunks(2)) {
+            ways = self.make(ways, block);
+        }
+        ways.iter().map(|way| way.cost).min().unwrap_or(IMPOSSIBLE)
+    }
+
+    /// The ways after one turn, or after turns of two opposite faces.
+    fn make(&self, ways: Vec<Way>, block: &[Turn]) -> Vec<Way> {
+        // What is left of a turn, in an order in which every step leads onwards.
+        const LEFT: [usize; 4] = [2, 1, 3, 0];
+        let parts = |left: usize| -> &[usize] { [&[0][..], &[0, 1], &[0, 1, 2, 3], &[0, 3]][left] };
+        let whole: Quarters = array::from_fn(|at| block.get(at).map_or(0, |turn| turn % 3 + 1));
+        let mut by_left: [[Vec<Way>; 4]; 4] = Default::default();
+        by_left[whole[0]][whole[1]] = ways;
+        for (first_left, second_left) in LEFT.into_iter().flat_map(|a| LEFT.map(|b| (a, b))).take(15) {
+            for way in std::mem::take(&mut by_left[first_left][second_left]) {
+                let side = self.side[way.held.index()][face(block[0])];
+                for &first in parts(first_left) {
+                    // The second face may not run ahead of the first.
+                    for &second in parts(second_left).iter().filter(|_| first != 0 || first_left == 0) {
+                        let [near, far] = if side < 3 { [first, second] } else { [second, first] };
+                        let after = &mut by_left[(first_left + 4 - first) % 4][(second_left + 4 - second) % 4];
+                        for twist in &self.twists[way.joints][side % 3][near][far] {
+                            self.offer(after, self.follow(way, *twist));
+                        }
+                    }
+                }
+            }
+        }
+        std::mem::take(&mut by_left[0][0])
+    }
+
+    fn follow(&self, way: Way, step: Way) -> Way {
+        Way { cost: way.cost + step.cost, joints: step.joints, held: self.compose[way.held.index()][step.held.index()] }
+    }
+
+    /// Adds `new` to `ways`, and keeps only those that no other can catch up with.
+    fn offer(&self, ways: &mut Vec<Way>, new: Way) {
+        let catches = |a: &Way, b: &Way| {
+            a.cost + self.travel[a.joints][b.joints][self.between[a.held.index()][b.held.index()].index()] <= b.cost
+        };
+        if new.cost < IMPOSSIBLE && !ways.iter().any(|old| catches(old, &new)) {
+            ways.retain(|old| !catches(&new, old));
+            ways.push(new);
+        }
+    }
+
+    /// Dijkstra's algorithm over the steps that turn no face.
+    fn travel_from(&self, joints: usize, idle_steps: &[Vec<Way>]) -> Vec<[u32; Orientation::COUNT]> {
+        let mut costs = vec![[IMPOSSIBLE; Orientation::COUNT]; idle_steps.len()];
+        costs[joints][Orientation::HOME.index()] = 0;
+        let mut queue = BinaryHeap::from([Reverse((0, joints, Orientation::HOME))]);
+        while let Some(Reverse((cost, joints, held))) = queue.pop() {
+            if cost > costs[joints][held.index()] {
+                continue;
+            }
+            for &step in &idle_steps[joints] {
+                let next = self.follow(Way { cost, joints, held }, step);
+                let known = &mut costs[next.joints][next.held.index()];
+                if next.cost < *known {
+                    *known = next.cost;
+                    queue.push(Reverse((next.cost, next.joints, next.held)));
+                }
+            }
+        }
+        costs
+    }
+}
+
+fn then(a: Orientation, b: Orientation) -> Orientation {
+    let agrees =
+        |held: &Orientation| [Face::U, Face::F].iter().all(|&side| held.face_at(side) == a.face_at(b.face_at(side)));
+    Orientation::all().find(agrees).expect("rotations form a group")
+}

@@ -1,0 +1,119 @@
+//! The few operations that need the processor's help: NEON on aarch64, SSE on x86-64, and plain
+//! code elsewhere. No build flag is needed for any of them.
+
+#[cfg(target_arch = "aarch64")]
+pub(super) use neon::{matching, prefetch, shuffle};
+#[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
+pub(super) use plain::{matching, prefetch, shuffle};
+#[cfg(target_arch = "x86_64")]
+pub(super) use sse::{matching, prefetch, shuffle};
+
+/// These define what the others must do.
+#[allow(dead_code, reason = "each architecture uses its own share")]
+mod plain {
+    /// Asks for the cache line of `target`, without waiting for it.
+    pub fn prefetch<T>(_target: &T) {}
+
+    /// `bytes[order[i]]` in each place `i`; `order` holds numbers below 16.
+    pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        order.map(|from| bytes[usize::from(from % 16)])
+    }
+
+    /// Bit `i` tells whether the upper half of `words[i]` is `tag`.
+    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
+        (0..16).map(|at| u32::from(words[at] >> 16 == u32::from(tag)) << at).sum()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod sse {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    #[inline]
+    pub fn prefetch<T>(target: &T) {
+        // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
+    }
+
+    #[inline]
+    pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        let mut bytes: __m128i = cast(bytes);
+        if !is_x86_feature_detected!("ssse3") {
+            return super::plain::shuffle(cast(bytes), order);
+        }
+        // SAFETY: SSSE3 was just detected, and the instruction touches only these two registers.
+        // Its intrinsic could not be inlined into code that is built without SSSE3.
+        unsafe {
+            std::arch::asm!(
+                "pshufb {0}, {1}", inout(xmm_reg) bytes, in(xmm_reg) cast::<_, __m128i>(order),
+                options(pure, nomem, nostack, preserves_flags)
+            );
+        }
+        cast(bytes)
+    }
+
+    #[inline]
+    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
+        let [a, b, c, d]: [__m128i; 4] = cast(*words);
+        // SAFETY: every x86-64 has SSE2, and these work on values alone.
+        unsafe {
+            let tags = |low, high| _mm_packs_epi32(_mm_srai_epi32::<16>(low), _mm_srai_epi32::<16>(high));
+            let wanted = _mm_set1_epi16(tag as i16);
+            let equal = _mm_packs_epi16(_mm_cmpeq_epi16(tags(a, b), wanted), _mm_cmpeq_epi16(tags(c, d), wanted));
+            _mm_movemask_epi8(equal) as u32
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod neon {
+    use std::arch::aarch64::*;
+
+    use bytemuck::cast;
+
+    #[inline]
+    pub fn prefetch<T>(target: &T) {
+        // SAFETY: a prefetch changes nothing that a program can see. Its intrinsic is not stable.
+        unsafe {
+            std::arch::asm!(
+                "prfm pldl1keep, [{0}]", in(reg) std::ptr::from_ref(target),
+                options(readonly, nostack, preserves_flags)
+            );
+        }
+    }
+
+    #[inline]
+    pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        // SAFETY: every aarch64 that runs Linux has NEON, and this works on values alone.
+        cast(unsafe { vqtbl1q_u8(cast(bytes), cast(order)) })
+    }
+
+    #[inline]
+    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
+        let [a, b, c, d]: [uint16x8_t; 4] = cast(*words);
+        let [low_bits, high_bits]: [uint16x8_t; 2] = cast(std::array::from_fn::<u16, 16, _>(|at| 1 << at));
+        // SAFETY: every aarch64 that runs Linux has NEON, and these work on values alone.
+        unsafe {
+            let found = |low, high, bits| vandq_u16(vceqq_u16(vuzp2q_u16(low, high), vdupq_n_u16(tag)), bits);
+            u32::from(vaddvq_u16(vorrq_u16(found(a, b, low_bits), found(c, d, high_bits))))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn vector_code_agrees_with_plain_code(bytes: [u8; 16], order: [u8; 16], mut words: [u32; 16], at in 0..16usize) {
+            let order = order.map(|from| from % 16);
+            prop_assert_eq!(super::shuffle(bytes, order), super::plain::shuffle(bytes, order));
+            words[usize::from(order[0])] = words[at] ^ 0xFFFF;
+            let tag = (words[at] >> 16) as u16;
+            prop_assert_eq!(super::matching(&words, tag), super::plain::matching(&words, tag));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The six ways to look at one cube: along each axis, forwards and as its inverse.
+//!
+//! Each has other phase 1 solutions, so together they give six times the cheap candidates.
+
+use std::array;
+
+use super::model::{Model, START, Ticks};
+use super::perm::Perm;
+use super::price::{Pricer, Start};
+use super::symmetry::{SYMMETRIES, Symmetry};
+use super::turns::{TURNS, Turn, inverse, undo};
+use crate::cube::Cube;
+
+pub(super) struct View {
+    pub cube: Cube,
+    pub perm: Perm,
+    /// What each turn costs beyond the model as the first of a sequence, because the robot starts
+    /// where it is; and as the last, which for the inverse cube is the same thing.
+    pub opening: [Ticks; TURNS],
+    pub ending: [Ticks; TURNS],
+    symmetry: &'static Symmetry,
+    inverted: bool,
+}
+
+impl View {
+    /// The distinct views of `cube`; a symmetric cube has fewer than six.
+    pub fn all(cube: &Cube, start: Start, pricer: &Pricer, model: &Model) -> Vec<View> {
+        let approach: [Ticks; TURNS] = array::from_fn(|turn| {
+            let ticks = (pricer.price(start, &[turn]) / model.tick) as Ticks;
+            (ticks - Ticks::from(model.row(START).cost[turn])).clamp(0, 3 * model.typical)
+        });
+        let mut views: Vec<View> = Vec::new();
+        for (axis, inverted) in [false, true].into_iter().flat_map(|inverted| [0, 1, 2].map(|axis| (axis, inverted))) {
+            let symmetry = SYMMETRIES.iter().find(|symmetry| symmetry.axis() == axis && !symmetry.mirrored);
+            let symmetry = symmetry.expect("a rotation sets any axis upright");
+            let cube = symmetry.cube(&if inverted { cube.inverse() } else { *cube });
+            let first =
+                array::from_fn(|turn| approach[symmetry.turn_back(if inverted { inverse(turn) } else { turn })]);
+            let (opening, ending) = if inverted { ([0; TURNS], first) } else { (first, [0; TURNS]) };
+            if !views.iter().any(|view| (view.cube, view.opening, view.ending) == (cube, opening, ending)) {
+                views.push(View { cube, perm: Perm::of(&cube), opening, ending, symmetry, inverted });
+            }
+        }
+        views
+    }
+
+    /// The solution of the real cube that `turns` is for this view.
+    pub fn real_turns(&self, turns: &[Turn]) -> Vec<Turn> {
+        let turns: Vec<Turn> = turns.iter().map(|&turn| self.symmetry.turn_back(turn)).collect();
+        if self.inverted { undo(&turns) } else { turns }
+    }
+}
