@@ -9,5 +9,9 @@ pub mod solve;
 
 mod failure;
 mod files;
+mod hardware;
+mod robot;
 mod settings;
 mod vision;
+#[cfg(test)]
+mod testing;

@@ -44,9 +44,15 @@ fn unknown_name(message: &str) -> Option<String> {
     let mut names = message.split('`').skip(1).step_by(2);
     let typed: String = names.next()?.chars().take(QUOTED).collect();
     let known: Vec<&str> = names.collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), name);
-    Some(match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) => format!("unknown {kind} `{typed}`; did you mean `{nearest}`? Known: {}", known.join(", ")),
-        None => format!("unknown {kind} `{typed}`; remove it"),
-    })
+    Some(format!("unknown {kind} `{typed}`; {}", suggest(&typed, &known)))
+}
+
+/// The remedy for a name that is none of the `known`.
+pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
+    let typed: String = typed.to_lowercase().chars().take(QUOTED).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) => format!("did you mean `{nearest}`? Known: {}", known.join(", ")),
+        None => "remove it".to_owned(),
+    }
 }

@@ -12,6 +12,7 @@ use toml_edit::{Document, DocumentMut, Item, Value};
 
 use crate::files;
 
+pub(crate) use hints::suggest;
 pub(crate) use values::{Whole, word};
 
 /// The largest settings file, in bytes.
@@ -38,6 +39,19 @@ pub(crate) struct Invalid {
 impl Invalid {
     pub fn new(key: impl Into<String>, reason: impl Into<String>) -> Invalid {
         Invalid { key: key.into(), reason: reason.into() }
+    }
+
+    /// Checks that each key of a table is one of the `known`.
+    pub fn unless_known<'a>(
+        table: &str,
+        keys: impl IntoIterator<Item = &'a String>,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Result<(), Invalid> {
+        let known: Vec<&str> = known.collect();
+        match keys.into_iter().find(|key| !known.contains(&key.as_str())) {
+            Some(key) => Err(Invalid::new(format!("{table}.{key}"), format!("is unknown; {}", suggest(key, &known)))),
+            None => Ok(()),
+        }
     }
 
     /// Checks that a number lies in a range.

@@ -1,0 +1,153 @@
+//! Where frames come from: a program whose standard output is MJPEG.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group, set_parent_process_death_signal};
+
+use super::{CameraKind, CameraSettings};
+use crate::failure::Failure;
+
+/// How much of a program's standard error is kept, in bytes.
+const KEPT_REMARKS: usize = 2048;
+/// Starts a line in which the webcam's reader tells of a setting that did not take.
+pub(super) const WARNING: &str = "warning: ";
+
+/// What a webcam is set to; `None` leaves it automatic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args)]
+pub(crate) struct Controls {
+    #[arg(long, allow_negative_numbers = true)]
+    pub exposure: Option<i64>,
+    #[arg(long, allow_negative_numbers = true)]
+    pub white_balance: Option<i64>,
+    /// Multiplies the exposure, for a second look.
+    #[arg(long)]
+    pub exposure_factor: Option<f64>,
+}
+
+pub(crate) trait Source: Send {
+    fn open(&mut self, controls: Controls) -> Result<Stream, Failure>;
+    fn is_adjustable(&self) -> bool;
+}
+
+/// The configured command, or this program's own reader of webcams.
+pub(crate) struct Program(pub CameraSettings);
+
+impl Program {
+    fn command(&self, controls: Controls) -> (String, Command) {
+        let settings = &self.0;
+        if let [program, arguments @ ..] = settings.command.as_slice() {
+            let mut command = Command::new(program);
+            command.args(arguments);
+            return (format!("the camera command `{program}`"), command);
+        }
+        // This path still works after an upgrade has replaced the file.
+        let mut command = Command::new("/proc/self/exe");
+        command.arg0("cubebot").arg("capture").arg(format!("--device={}", settings.device_path()));
+        command.args([settings.width, settings.height, settings.fps].map(|number| number.0.to_string()));
+        command.args(controls.exposure.map(|value| format!("--exposure={value}")));
+        command.args(controls.white_balance.map(|value| format!("--white-balance={value}")));
+        command.args(controls.exposure_factor.map(|value| format!("--exposure-factor={value}")));
+        (format!("the camera {}", settings.device_path()), command)
+    }
+}
+
+impl Source for Program {
+    fn open(&mut self, controls: Controls) -> Result<Stream, Failure> {
+        let (name, mut command) = self.command(controls);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
+        command.env_remove("NOTIFY_SOCKET");
+        // SAFETY: the closure makes one system call, and neither allocates nor locks.
+        unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
+        let mut child = command.spawn().map_err(|error| {
+            Failure::new("camera", format!("cannot start {name}: {error}; install it, or correct `camera.command`"))
+        })?;
+        let mut stream = Stream::new(name, child.stdout.take().expect("it is piped").into());
+        stream.stderr = child.stderr.take().map(|pipe| OwnedFd::from(pipe).into());
+        stream.child = Some(child);
+        Ok(stream)
+    }
+
+    fn is_adjustable(&self) -> bool {
+        self.0.kind == CameraKind::V4l
+    }
+}
+
+/// An open stream. Dropping it kills its program.
+pub(crate) struct Stream {
+    name: String,
+    frames: File,
+    stderr: Option<File>,
+    remarks: Vec<u8>,
+    child: Option<Child>,
+}
+
+/// Reads what is there within `timeout`; `Some(0)` is the end of the file.
+fn read_within(file: &mut File, buffer: &mut [u8], timeout: Duration) -> io::Result<Option<usize>> {
+    let timeout = Timespec::try_from(timeout).unwrap_or_default();
+    match poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&timeout)) {
+        Ok(0) => Ok(None),
+        Ok(_) => file.read(buffer).map(Some),
+        Err(rustix::io::Errno::INTR) => read_within(file, buffer, Duration::ZERO),
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Stream {
+    pub fn new(name: String, frames: OwnedFd) -> Stream {
+        Stream { name, frames: frames.into(), stderr: None, remarks: Vec::new(), child: None }
+    }
+
+    /// How many bytes came within `timeout`.
+    pub(super) fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> Result<usize, Failure> {
+        if !timeout.is_zero() {
+            self.gather_remarks(Duration::ZERO);
+        }
+        match read_within(&mut self.frames, buffer, timeout) {
+            Ok(Some(0)) | Err(_) => {
+                self.gather_remarks(Duration::from_millis(100));
+                let remarks = String::from_utf8_lossy(&self.remarks).into_owned();
+                Err(self.failure(&match remarks.lines().rfind(|line| !line.trim().is_empty()) {
+                    Some(last_words) => format!("stopped: {}", last_words.trim_start_matches("error: ")),
+                    None => "stopped without a word; check its cable, and `[camera]` in the config".to_owned(),
+                }))
+            }
+            Ok(length) => Ok(length.unwrap_or(0)),
+        }
+    }
+
+    /// Also keeps a talkative program from blocking on a full pipe.
+    fn gather_remarks(&mut self, timeout: Duration) {
+        let mut buffer = [0; KEPT_REMARKS];
+        for _ in 0..32 {
+            match self.stderr.as_mut().map(|stderr| read_within(stderr, &mut buffer, timeout)) {
+                Some(Ok(Some(length @ 1..))) => self.remarks.extend(&buffer[..length]),
+                _ => break,
+            }
+        }
+        self.remarks.drain(..self.remarks.len().saturating_sub(KEPT_REMARKS));
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let remarks = String::from_utf8_lossy(&self.remarks);
+        remarks.lines().filter_map(|line| Some(format!("{} {}", self.name, line.strip_prefix(WARNING)?))).collect()
+    }
+
+    pub(super) fn failure(&self, what: &str) -> Failure {
+        Failure::new("camera", format!("{} {what}", self.name))
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.child.take() {
+            let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+            let _ = child.wait();
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Drives steppers and servos on a Marlin 2 board.
+//!
+//! Marlin answers `ok` to what it ignores, so a stretch is done only when `M400` has returned and
+//! the step counters are the expected ones.
+
+mod session;
+mod wire;
+
+use std::time::Duration;
+
+use super::axes::{Axes, Axis};
+use super::driver::{Driver, Flow, MotorError, Watch};
+use super::link::{Link, Traffic, number};
+use super::wiring::{Drive, Group, MARLIN_PULSES_US, ServoScale, Wiring};
+use crate::robot::Leg;
+
+use session::Session;
+use wire::Reply;
+
+pub(super) struct Marlin {
+    session: Session,
+    axes: Axes,
+    /// Each servo's joint, index on the board, and scale.
+    servos: Vec<(usize, u8, ServoScale)>,
+    coordinates: Vec<f64>,
+    time_scale: f64,
+    released: bool,
+    /// Stepper moves are queued that no `M400` has seen to their end.
+    moving: bool,
+}
+
+impl Marlin {
+    pub fn open(wiring: &Wiring, traffic: &Traffic, time_scale: f64) -> Result<Marlin, MotorError> {
+        let mut session = Session::take_over(Link::open(&wiring.board, traffic)?)?;
+        let axes = Axes::new(wiring);
+        // These live in RAM, so the board's stored settings stay as they are.
+        let each = |command: &str, value: &dyn Fn(&Axis) -> f64| {
+            axes.all.iter().fold(command.to_owned(), |line, axis| format!("{line} {}{}", axis.letter(), number(value(axis))))
+        };
+        let acceleration = |axis: &Axis| axes.joints[axis.joint].acceleration_deg_s2;
+        let setup = [
+            "M400".to_owned(),
+            "G90".to_owned(),
+            "M84 S0".to_owned(),
+            "M220 S100".to_owned(),
+            each("M92", &|axis| axis.steps_per_degree),
+            each("M203", &|axis| axes.joints[axis.joint].speed_deg_s),
+            each("M201", &acceleration),
+            format!("M204 T{}", number(2.0 * axes.all.iter().map(acceleration).fold(1.0, f64::max))),
+        ];
+        setup.iter().try_for_each(|command| session.command(command).map(drop))?;
+        // Soft endstops would clip moves silently; a build without them does not know the command.
+        match session.command("M211 S0") {
+            Ok(_) | Err(MotorError::Refused { .. }) => {}
+            Err(error) => return Err(error),
+        }
+        let servos = wiring.of(Group::Board).filter_map(|motor| match motor.drive {
+            Drive::BoardServo { channel, scale } => Some((motor.joint, channel, scale)),
+            _ => None,
+        });
+        let servos = servos.collect();
+        let mut marlin =
+            Marlin { session, axes, servos, coordinates: Vec::new(), time_scale, released: true, moving: false };
+        // `M92` keeps the coordinates and recounts the steps, so the counters are true from here on.
+        marlin.coordinates = marlin.read_coordinates()?;
+        marlin.axes.all.iter_mut().for_each(|axis| axis.set_origin(marlin.coordinates[axis.index], 0.0));
+        Ok(marlin)
+    }
+
+    fn read_coordinates(&mut self) -> Result<Vec<f64>, MotorError> {
+        let replies = self.session.command("M114")?;
+        let counts = replies.iter().find_map(|reply| if let Reply::Counts(counts) = reply { Some(counts) } else { None });
+        let counts = counts.ok_or_else(|| MotorError::OffPath { reported: "no step counts for X, Y and Z".to_owned() })?;
+        let mut coordinates = vec![0.0; 3];
+        self.axes.all.iter().for_each(|axis| coordinates[axis.index] = counts[axis.index] as f64 / axis.steps_per_degree);
+        Ok(coordinates)
+    }
+
+    /// Waits for the queued moves, which take at most `time`, and checks that they end at `position`.
+    fn arrive(&mut self, position: &[f64], time: Duration, watch: &Watch) -> Result<(), MotorError> {
+        if !self.moving {
+            return Ok(());
+        }
+        self.session.exchange("M400", time, Some(watch))?.ok_or(MotorError::StoppedDead)?;
+        self.moving = false;
+        self.coordinates = self.read_coordinates()?;
+        match self.axes.are_at(&self.coordinates, position) {
+            true => Ok(()),
+            false => Err(MotorError::OffPath { reported: format!("{:?}", self.coordinates) }),
+        }
+    }
+
+    /// Sends the leg's servos on their way; says whether it has any.
+    fn swing(&mut self, leg: &Leg) -> Result<bool, MotorError> {
+        let [least, most] = MARLIN_PULSES_US;
+        let mut any = false;
+        for &(joint, index, scale) in self.servos.iter().filter(|(joint, ..)| leg.moves(*joint)) {
+            let angle = (scale.pulse_us(leg.to[joint]) - least) / (most - least) * 180.0;
+            self.session.command(&format!("M280 P{index} S{angle:.0}"))?;
+            any = true;
+        }
+        Ok(any)
+    }
+}
+
+impl Driver for Marlin {
+    fn run(&mut self, legs: &[Leg], _: Option<&[Leg]>, watch: &Watch, at: &mut [f64]) -> Result<Flow, MotorError> {
+        if std::mem::take(&mut self.released) {
+            self.session.command("M17")?;
+        }
+        let time = Duration::from_secs_f64(legs.iter().map(|leg| leg.seconds(&self.axes.joints)).sum());
+        let is_servo_leg = |leg: &Leg| self.servos.iter().any(|(joint, ..)| leg.moves(*joint));
+        let waits: Vec<bool> = legs.iter().map(|leg| is_servo_leg(leg) || leg.settle_ms > 0.0).collect();
+        for (index, leg) in legs.iter().enumerate() {
+            if watch.must_stop() {
+                return if self.moving { Err(MotorError::StoppedDead) } else { Ok(Flow::Stopped) };
+            }
+            if let Some(words) = self.axes.words(leg) {
+                self.moving = true;
+                self.session.command(&format!("G1 {words}"))?;
+            }
+            let swung = self.swing(leg)?;
+            // `M280` does not wait for queued moves, so they are seen to their end before it.
+            if waits[index] || waits.get(index + 1) != Some(&false) {
+                self.arrive(&leg.to, time, watch)?;
+            }
+            let wait_s = if swung { leg.seconds(&self.axes.joints) } else { leg.settle_ms / 1e3 };
+            // A servo cannot be stopped on its way, so a stop waits for it.
+            std::thread::sleep(Duration::from_secs_f64(wait_s / self.time_scale));
+            at.copy_from_slice(&leg.to);
+        }
+        Ok(Flow::Done)
+    }
+
+    fn assume(&mut self, joint: usize, position_deg: f64) -> Result<(), MotorError> {
+        self.axes.of(joint).into_iter().for_each(|axis| axis.set_origin(self.coordinates[axis.index], position_deg));
+        Ok(())
+    }
+
+    fn release(&mut self, all: bool) -> Result<(), MotorError> {
+        let slack: Vec<&str> = self.axes.all.iter().filter(|axis| all || axis.release_when_idle).map(Axis::letter).collect();
+        if !slack.is_empty() {
+            self.session.command(&format!("M18 {}", slack.join(" ")))?;
+            self.released = true;
+        }
+        Ok(())
+    }
+
+    fn limit(&mut self, joint: usize) -> Result<bool, MotorError> {
+        let replies = self.session.command("M119")?;
+        Ok(self.axes.of(joint).is_some_and(|axis| replies.contains(&Reply::Endstop(axis.letter().to_owned(), true))))
+    }
+
+    fn check(&mut self) -> Result<(), MotorError> {
+        let coordinates = self.read_coordinates()?;
+        match coordinates == self.coordinates {
+            true => Ok(()),
+            false => Err(MotorError::OffPath { reported: format!("{coordinates:?}") }),
+        }
+    }
+}
+
+impl Drop for Marlin {
+    /// After a stop, an error or a panic the board may still have moves queued.
+    fn drop(&mut self) {
+        if self.moving {
+            let _ = self.session.quick_stop();
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A device's worker thread, which is started again, with back-off, whenever it fails or panics.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::failure::{Failure, printable};
+
+const FIRST_BACK_OFF: Duration = Duration::from_millis(100);
+/// Short enough that a replugged device seems to come back at once.
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(2);
+
+/// Locks a mutex whether or not a panic poisoned it. What we share stays valid at every step, and a
+/// panic in one worker must not spread to the others.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Describes a caught panic for a user.
+pub(crate) fn panic_text(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+    format!("a bug in cubebot ({}); please report it with the log", text.unwrap_or("no message"))
+}
+
+/// What everyone may know about a device.
+#[derive(Debug)]
+pub(crate) struct Device {
+    pub name: &'static str,
+    problem: Mutex<Option<Failure>>,
+    beats: AtomicU64,
+    quitting: AtomicBool,
+}
+
+impl Device {
+    /// The code of a device that has neither opened nor failed yet.
+    pub const OPENING: &str = "opening";
+
+    pub fn new(name: &'static str) -> Arc<Device> {
+        let problem = Mutex::new(Some(Failure::new(Device::OPENING, format!("opening the {name}"))));
+        Arc::new(Device { name, problem, beats: AtomicU64::new(0), quitting: AtomicBool::new(false) })
+    }
+
+    /// Why it cannot be used now, if so.
+    pub fn problem(&self) -> Option<Failure> {
+        lock(&self.problem).clone()
+    }
+
+    pub fn set_ready(&self) {
+        if lock(&self.problem).take().is_some() {
+            tracing::info!(device = self.name, "ready");
+        }
+    }
+
+    pub fn set_problem(&self, failure: Failure) {
+        // A device that stays away is logged once, not at each attempt.
+        if lock(&self.problem).replace(failure.clone()).as_ref() != Some(&failure) {
+            tracing::warn!(device = self.name, error = failure.code, "{}", printable(&failure.message));
+        }
+    }
+
+    /// Shows that the worker is alive, and tells it whether to go on.
+    pub fn beat(&self) -> bool {
+        self.beats.fetch_add(1, Ordering::Relaxed);
+        !self.quitting.load(Ordering::Relaxed)
+    }
+
+    /// A count that rises as long as the worker is not stuck.
+    pub fn beats(&self) -> u64 {
+        self.beats.load(Ordering::Relaxed)
+    }
+}
+
+/// Ends its thread when dropped.
+pub(crate) struct Worker {
+    device: Arc<Device>,
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Worker {
+    /// Calls `work` until told to quit. `work` opens the device and serves it while `beat` says so.
+    pub fn spawn(device: &Arc<Device>, mut work: impl FnMut(&Device) -> Result<(), Failure> + Send + 'static) -> Worker {
+        let own = device.clone();
+        let supervise = move || {
+            let mut back_off = FIRST_BACK_OFF;
+            while own.beat() {
+                let started = Instant::now();
+                let failure = match catch_unwind(AssertUnwindSafe(|| work(&own))) {
+                    Ok(Ok(())) => continue,
+                    Ok(Err(failure)) => failure,
+                    Err(panic) => Failure::new("bug", format!("the {} met {}", own.name, panic_text(&*panic))),
+                };
+                if own.problem().is_none() || started.elapsed() > 5 * LONGEST_BACK_OFF {
+                    back_off = FIRST_BACK_OFF;
+                }
+                own.set_problem(failure);
+                thread::park_timeout(back_off);
+                back_off = LONGEST_BACK_OFF.min(2 * back_off);
+            }
+        };
+        let thread = thread::Builder::new().name(device.name.to_owned()).spawn(supervise);
+        Worker { device: device.clone(), thread: Mutex::new(Some(thread.expect("a thread can be started"))) }
+    }
+
+    /// Tells the worker to quit, and waits until it has left its device safe.
+    pub fn quit(&self) {
+        self.device.quitting.store(true, Ordering::Relaxed);
+        if let Some(thread) = lock(&self.thread).take() {
+            thread.thread().unpark();
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}

@@ -1,0 +1,216 @@
+//! Shortest paths through a mechanism's graph: the fastest steps for some moves, and the fastest
+//! tour past the camera.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Mechanism, Pose, Step};
+use crate::cube::{Face, FaceMove, Orientation};
+
+/// Steps that follow on from each other.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Route<'a> {
+    pub steps: Vec<&'a Step>,
+}
+
+impl Route<'_> {
+    pub fn ms(&self) -> u32 {
+        self.steps.iter().map(|step| step.ms).sum()
+    }
+
+    pub fn end(&self, start: Pose) -> Pose {
+        self.steps.iter().fold(start, |pose, step| pose.after(step))
+    }
+}
+
+/// Where a route may end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ending {
+    Anywhere,
+    AtRest,
+    /// At rest, with the cube lying just so.
+    Lying(Orientation),
+    /// Wherever the camera has a view.
+    InView,
+}
+
+/// The faces that a tour must show.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Wanted<'a> {
+    These(&'a [Face]),
+    /// So many different ones.
+    Any(usize),
+}
+
+/// Turns of two opposite faces, which may be made in any order and in any parts.
+#[derive(Clone, Copy)]
+struct AxisTurns {
+    axis: usize,
+    /// Clockwise quarters to go: the first face's in the low two bits, the opposite one's above.
+    left: usize,
+}
+
+impl AxisTurns {
+    const STATES: usize = 16;
+
+    fn add(left: usize, turn: FaceMove) -> usize {
+        let shift = turn.face().index() / 3 * 2;
+        left & !(3 << shift) | (((left >> shift) + usize::from(turn.quarters())) & 3) << shift
+    }
+
+    /// Merges each run of moves about one axis.
+    fn gather(moves: &[FaceMove]) -> Vec<AxisTurns> {
+        let mut runs: Vec<AxisTurns> = Vec::new();
+        for &turn in moves {
+            let axis = turn.face().index() % 3;
+            let left = AxisTurns::add(runs.pop_if(|run| run.axis == axis).map_or(0, |run| run.left), turn);
+            runs.extend((left != 0).then_some(AxisTurns { axis, left }));
+        }
+        runs
+    }
+
+    /// What is left after `made`; `None` if that turns a face which has no turn to make.
+    fn after(axis: usize, left: usize, made: &[FaceMove]) -> Option<usize> {
+        made.iter().try_fold(left, |left, turn| {
+            let due = turn.face().index() % 3 == axis && (left >> (turn.face().index() / 3 * 2)) & 3 != 0;
+            due.then(|| AxisTurns::add(left, turn.inverse()))
+        })
+    }
+}
+
+/// A step as it acts on one pose.
+struct Edge<'a> {
+    step: &'a Step,
+    to: usize,
+    made: Vec<FaceMove>,
+}
+
+/// The graph with its poses numbered. A node of a search is `task * poses + pose`, where the task
+/// number says what is still to do.
+struct Graph<'a> {
+    poses: Vec<Pose>,
+    edges: Vec<Vec<Edge<'a>>>,
+}
+
+/// The result of one search: each node's cost, and the node and edge that led to it.
+struct Costs {
+    ms: Vec<u32>,
+    came_from: Vec<Option<(u32, u16)>>,
+}
+
+fn number(pose: Pose) -> usize {
+    pose.stance * Orientation::COUNT + pose.orientation.index()
+}
+
+impl<'a> Graph<'a> {
+    fn new(mechanism: &'a Mechanism) -> Graph<'a> {
+        let stances = 0..mechanism.stances();
+        let poses: Vec<Pose> = stances
+            .flat_map(|stance| Orientation::all().map(move |orientation| Pose { orientation, stance }))
+            .collect();
+        let edge = |pose: &Pose, step: &'a Step| {
+            let (orientation, made) = pose.orientation.after_all(&step.effect);
+            Edge { step, to: number(Pose { orientation, stance: step.to }), made }
+        };
+        let edges = poses.iter().map(|pose| mechanism.steps_from(pose.stance).iter().map(|s| edge(pose, s)).collect());
+        Graph { edges: edges.collect(), poses }
+    }
+
+    /// Dijkstra's search from every pose with a cost in `starts`, all at task `first`.
+    fn search(
+        &self,
+        tasks: usize,
+        first: usize,
+        starts: &[u32],
+        next_task: impl Fn(usize, &Edge) -> Option<usize>,
+    ) -> Costs {
+        let poses = self.poses.len();
+        let mut costs = Costs { ms: vec![u32::MAX; tasks * poses], came_from: vec![None; tasks * poses] };
+        costs.ms[first * poses..][..poses].copy_from_slice(starts);
+        let reached = starts.iter().enumerate().filter(|(_, ms)| **ms != u32::MAX);
+        let mut open: BinaryHeap<_> = reached.map(|(pose, &ms)| Reverse((ms, first * poses + pose))).collect();
+        while let Some(Reverse((ms, node))) = open.pop() {
+            if ms > costs.ms[node] {
+                continue;
+            }
+            for (index, edge) in self.edges[node % poses].iter().enumerate() {
+                let Some(task) = next_task(node / poses, edge) else { continue };
+                let (next, total) = (task * poses + edge.to, ms + edge.step.ms);
+                if total < costs.ms[next] {
+                    costs.ms[next] = total;
+                    costs.came_from[next] = Some((node as u32, index as u16));
+                    open.push(Reverse((total, next)));
+                }
+            }
+        }
+        costs
+    }
+
+    fn only(&self, start: Pose) -> Vec<u32> {
+        self.poses.iter().map(|&pose| if pose == start { 0 } else { u32::MAX }).collect()
+    }
+
+    /// Follows consecutive searches back from a node of the last.
+    fn trace(&self, searches: &[Costs], mut node: usize) -> Route<'a> {
+        let mut steps = Vec::new();
+        for costs in searches.iter().rev() {
+            while let Some((before, edge)) = costs.came_from[node] {
+                node = before as usize;
+                steps.push(self.edges[node % self.poses.len()][usize::from(edge)].step);
+            }
+            node %= self.poses.len();
+        }
+        steps.reverse();
+        Route { steps }
+    }
+}
+
+impl Mechanism {
+    fn allows(&self, ending: Ending, pose: Pose) -> bool {
+        match ending {
+            Ending::Anywhere => true,
+            Ending::AtRest => pose.stance == 0,
+            Ending::Lying(orientation) => pose == Pose { orientation, stance: 0 },
+            Ending::InView => self.view(pose).is_some(),
+        }
+    }
+
+    /// The fastest steps that make `moves` on the cube's own faces.
+    pub fn route(&self, start: Pose, moves: &[FaceMove], ending: Ending) -> Route<'_> {
+        let graph = Graph::new(self);
+        let poses = graph.poses.len();
+        let mut runs = AxisTurns::gather(moves);
+        if runs.is_empty() {
+            runs.push(AxisTurns { axis: 0, left: 0 });
+        }
+        let mut searches: Vec<Costs> = Vec::new();
+        let mut starts = graph.only(start);
+        for AxisTurns { axis, left } in runs {
+            let mut costs =
+                graph.search(AxisTurns::STATES, left, &starts, |left, edge| AxisTurns::after(axis, left, &edge.made));
+            starts = std::mem::take(&mut costs.ms)[..poses].to_vec();
+            searches.push(costs);
+        }
+        let ends = (0..poses).filter(|&pose| self.allows(ending, graph.poses[pose]));
+        graph.trace(&searches, ends.min_by_key(|&pose| starts[pose]).expect("every mechanism can rest and look"))
+    }
+
+    /// The fastest steps that show the camera the `wanted` faces and turn no layer.
+    pub fn tour(&self, start: Pose, wanted: Wanted, ending: Ending) -> Route<'_> {
+        let graph = Graph::new(self);
+        let poses = graph.poses.len();
+        let in_view: Vec<usize> =
+            graph.poses.iter().map(|&pose| self.view(pose).map_or(0, |view| 1 << view.face.index())).collect();
+        let costs = graph.search(1 << 6, in_view[number(start)], &graph.only(start), |seen, edge| {
+            edge.made.is_empty().then(|| seen | in_view[edge.to])
+        });
+        let suffices = |seen: usize| match wanted {
+            Wanted::These(faces) => faces.iter().all(|face| seen & 1 << face.index() != 0),
+            Wanted::Any(count) => seen.count_ones() as usize >= count,
+        };
+        let ends =
+            (0..costs.ms.len()).filter(|node| suffices(node / poses) && self.allows(ending, graph.poses[node % poses]));
+        let end = ends.min_by_key(|&node| costs.ms[node]).expect("every mechanism can show every face");
+        graph.trace(&[costs], end)
+    }
+}

@@ -1,0 +1,178 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::cube::{Cube, Face, FaceMove, Layer, Move, Orientation, Stickers, parse_moves, turn_face};
+
+fn mechanism(robot: &str) -> Mechanism {
+    Mechanism::new(&toml::from_str(robot).unwrap(), &BTreeMap::new()).unwrap()
+}
+
+fn all_mechanisms() -> Vec<Mechanism> {
+    [
+        "",
+        "turntable_travel_deg = [-90, 90]",
+        "turntable_travel_deg = [0, 90]",
+        "mechanism = 'cubotino'",
+        "mechanism = 'two-grippers'",
+        "mechanism = 'two-grippers'\nwrist_travel_deg = [0, 90]",
+        "mechanism = 'four-grippers'",
+        "mechanism = 'four-grippers'\nwrist_travel_deg = [-90, 90]",
+    ]
+    .map(mechanism)
+    .into()
+}
+
+fn face_moves(text: &str) -> Vec<FaceMove> {
+    Orientation::HOME.after_all(&parse_moves(text).unwrap()).1
+}
+
+fn random_moves(rng: &mut ChaCha8Rng, count: usize) -> Vec<FaceMove> {
+    (0..count).map(|_| *FaceMove::ALL.choose(rng).unwrap()).collect()
+}
+
+fn effect(route: &Route) -> Vec<Move> {
+    route.steps.iter().flat_map(|step| step.effect.clone()).collect()
+}
+
+fn rest(mechanism: &Mechanism) -> Vec<f64> {
+    vec![0.0; mechanism.joints().len()]
+}
+
+fn assert_safe(mechanism: &Mechanism, path: &Path) {
+    for leg in &path.legs {
+        for at in (0..=90).map(|share| leg.at(f64::from(share) / 90.0)) {
+            assert_eq!(mechanism.design.collision(&at), None, "{leg:?}");
+        }
+    }
+}
+
+#[test]
+fn the_default_joints_give_the_reference_step_times() {
+    let mechanism = mechanism("");
+    let times: BTreeSet<_> = mechanism.steps_from(0).iter().map(|step| (step.name, step.ms)).collect();
+    let expected = [("flip", 500), ("spin90", 250), ("spin180", 400), ("twist90", 450), ("twist180", 600)];
+    assert_eq!(times, expected.into());
+}
+
+#[test]
+fn each_face_costs_what_it_takes_to_bring_it_down() {
+    let mechanism = mechanism("");
+    for (moves, ms) in [("", 0), ("D", 450), ("F", 950), ("R2", 1350), ("B'", 1350), ("U", 1450), ("U D", 1900)] {
+        assert_eq!(mechanism.route(Pose::START, &face_moves(moves), Ending::Anywhere).ms(), ms, "{moves}");
+    }
+    assert_eq!(mechanism.route(Pose::START, &face_moves("R U D U' D' R'"), Ending::Anywhere).ms(), 0);
+}
+
+#[test]
+fn routes_make_their_moves_without_collision_and_end_as_asked() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for mechanism in all_mechanisms() {
+        for _ in 0..4 {
+            let moves = random_moves(&mut rng, 12);
+            let route = mechanism.route(Pose::START, &moves, Ending::Lying(Orientation::HOME));
+            assert_eq!(Stickers::SOLVED.after(&effect(&route)), Cube::SOLVED.after(&moves).stickers());
+            let path = Path::of_steps(&mechanism, &rest(&mechanism), &route.steps, 1.0);
+            assert!((path.seconds(&mechanism) * 1e3 - f64::from(route.ms())).abs() <= route.steps.len() as f64 / 2.0);
+            let path = path.overlapped(&mechanism, false);
+            assert_safe(&mechanism, &path);
+            assert_eq!(path.legs.iter().filter(|leg| leg.ends_step).count(), route.steps.len());
+            assert_eq!(mechanism.stance_at(path.end()), Some(0));
+        }
+    }
+}
+
+#[test]
+fn no_sequence_of_steps_beats_the_route() {
+    for mechanism in [mechanism(""), mechanism("turntable_travel_deg = [-90, 90]")] {
+        let mut walks = vec![Route::default()];
+        for _ in 0..4 {
+            let onward = |walk: &Route<'_>| mechanism.steps_from(walk.end(Pose::START).stance);
+            walks = walks
+                .iter()
+                .flat_map(|walk| onward(walk).iter().map(|step| Route { steps: [&walk.steps[..], &[step]].concat() }))
+                .collect();
+            for walk in &walks {
+                let moves = Orientation::HOME.after_all(&effect(walk)).1;
+                assert!(mechanism.route(Pose::START, &moves, Ending::Anywhere).ms() <= walk.ms(), "{walk:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_turntable_scans_with_five_flips_and_two_spins() {
+    let mechanism = mechanism("");
+    let tour = mechanism.tour(Pose::START, Wanted::These(&Face::ALL), Ending::Anywhere);
+    assert_eq!((tour.steps.len(), tour.ms()), (7, 3000));
+}
+
+#[test]
+fn tours_show_every_face_and_say_how_it_is_turned() {
+    let cube = Cube::random(&mut ChaCha8Rng::seed_from_u64(2)).stickers();
+    for mechanism in all_mechanisms() {
+        let tour = mechanism.tour(Pose::START, Wanted::These(&Face::ALL), Ending::AtRest);
+        let mut seen = BTreeSet::new();
+        for steps in 0..=tour.steps.len() {
+            let so_far = Route { steps: tour.steps[..steps].to_vec() };
+            let pose = so_far.end(Pose::START);
+            let Some(view) = mechanism.view(pose) else { continue };
+            let picture = cube.after(&effect(&so_far)).face(mechanism.design.camera(pose.stance).unwrap());
+            assert_eq!(turn_face(picture, view.turns), cube.face(view.face));
+            seen.insert(view.face);
+        }
+        assert_eq!(seen.len(), 6);
+        assert!(effect(&tour).iter().all(|turn| !matches!(turn.layer(), Layer::Face(_))));
+    }
+}
+
+#[test]
+fn joints_return_to_rest_safely_from_anywhere_on_a_path() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for mechanism in all_mechanisms() {
+        let route = mechanism.route(Pose::START, &random_moves(&mut rng, 8), Ending::Anywhere);
+        for leg in Path::of_steps(&mechanism, &rest(&mechanism), &route.steps, 1.0).overlapped(&mechanism, true).legs {
+            for share in [0.5, rng.random()] {
+                let home = Path::to_rest(&mechanism, &leg.at(share), 0.5);
+                assert_safe(&mechanism, &home);
+                assert_eq!(mechanism.stance_at(home.end()), Some(0));
+            }
+        }
+    }
+}
+
+#[test]
+fn overlapping_saves_time_and_half_turns_unwind_the_table() {
+    let mechanism = mechanism("");
+    let route = mechanism.route(Pose::START, &face_moves("(D2 F2 R2)20"), Ending::Anywhere);
+    let plain = Path::of_steps(&mechanism, &rest(&mechanism), &route.steps, 1.0);
+    assert!(plain.legs.iter().all(|leg| leg.to[1].abs() <= 360.0));
+    assert!(plain.clone().overlapped(&mechanism, false).seconds(&mechanism) < 0.97 * plain.seconds(&mechanism));
+}
+
+#[test]
+fn a_jog_keeps_to_the_travel_and_the_collision_rules() {
+    let mechanism = mechanism("");
+    let jog =
+        |start: [f64; 3], joint, to| Path::jog(&mechanism, &start, joint, to, 0.2).map(|path| path.end().to_vec());
+    assert_eq!(jog([0.0; 3], 0, 60.0), Ok(vec![60.0, 0.0, 0.0]));
+    assert!(jog([0.0; 3], 2, 51.0).unwrap_err().contains("-2 to 50"));
+    assert!(jog([0.0; 3], 2, f64::NAN).is_err());
+    assert!(jog([0.0, 0.0, 45.0], 0, 60.0).unwrap_err().contains("hit the gripper"));
+    assert!(jog([0.0, 20.0, 0.0], 2, 45.0).unwrap_err().contains("half shut"));
+}
+
+#[test]
+fn a_profile_is_consistent_in_time_and_distance() {
+    let mechanism = mechanism("");
+    for distance in [1.0, 45.0, 60.0, 720.0] {
+        let profile = Profile::new([(&mechanism.joints()[0], distance)], 1.0).unwrap();
+        for share in (0..=20).map(|part| f64::from(part) / 20.0) {
+            assert!((profile.share_at(profile.seconds_at(share)) - share).abs() < 1e-9);
+        }
+        assert!((profile.seconds_at(1.0) - profile.seconds()).abs() < 1e-9);
+    }
+}
