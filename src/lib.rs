@@ -7,11 +7,14 @@ pub mod cli;
 pub mod cube;
 pub mod solve;
 
+mod config;
 mod failure;
 mod files;
 mod hardware;
+mod pipeline;
 mod robot;
 mod settings;
-mod vision;
 #[cfg(test)]
 mod testing;
+mod vision;
+mod web;

@@ -1,10 +1,12 @@
 //! The command line. Each command has a file, with its arguments and a `run` function.
 
 mod apply;
+mod check;
 mod input;
 mod logging;
 mod net;
 mod output;
+mod plan;
 mod scan;
 mod solve;
 mod tables;
@@ -37,6 +39,10 @@ enum Command {
     Apply(apply::Args),
     /// Find the moves that solve a cube by hand
     Solve(solve::Args),
+    /// Find the fastest steps that solve a cube on a robot
+    Plan(plan::Args),
+    /// Check a config file, without opening any device
+    Check(check::Args),
     /// Build the large search tables ahead of time
     Tables(tables::Args),
 }
@@ -47,6 +53,8 @@ impl Command {
             Command::Scan(args) => scan::run(args, out),
             Command::Apply(args) => apply::run(args, out),
             Command::Solve(args) => solve::run(args, out),
+            Command::Plan(args) => plan::run(args, out),
+            Command::Check(args) => check::run(args, out),
             Command::Tables(args) => tables::run(args, out),
         }
     }

@@ -81,7 +81,10 @@ mod tests {
 
     #[test]
     fn a_bouncing_press_is_one_press() {
-        assert_eq!(gestures(false, &[100, 101, 103, 106, 108, 300, 304, 320, 335, 336, 338, 339, 340, 341]), [Down, Press]);
+        assert_eq!(
+            gestures(false, &[100, 101, 103, 106, 108, 300, 304, 320, 335, 336, 338, 339, 340, 341]),
+            [Down, Press]
+        );
         assert_eq!(gestures(false, &[100, 2000]), [Down, LongPress]);
     }
 

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-pub(crate) use super::gesture::Gesture;
 use super::gesture::Debouncer;
+pub(crate) use super::gesture::Gesture;
 use super::pins::Header;
 use super::{Device, Worker};
 use crate::settings::Whole;

@@ -68,7 +68,8 @@ impl Pi {
     fn claim(&self) -> Result<(), Failure> {
         let mut claim = lock(&self.claim);
         if claim.is_none() {
-            let socket = SocketAddr::from_abstract_name("cubebot-header").and_then(|name| UnixDatagram::bind_addr(&name));
+            let socket =
+                SocketAddr::from_abstract_name("cubebot-header").and_then(|name| UnixDatagram::bind_addr(&name));
             let remedy = "another cubebot has them; stop it first, say with `sudo systemctl stop cubebot`";
             *claim = Some(socket.map_err(|error| failure("the Pi's pins", error, remedy))?);
         }
@@ -85,7 +86,8 @@ impl Pi {
 /// The PWM chip that reaches the header, and its channels. Its number on a Pi 5 depends on the
 /// kernel, but it is always the first with the most channels.
 fn pwm_chip() -> Option<(u8, u8)> {
-    let channels = |chip: u8| fs::read_to_string(format!("/sys/class/pwm/pwmchip{chip}/npwm")).ok()?.trim().parse().ok();
+    let channels =
+        |chip: u8| fs::read_to_string(format!("/sys/class/pwm/pwmchip{chip}/npwm")).ok()?.trim().parse().ok();
     (0..16).rev().filter_map(|chip| Some((chip, channels(chip)?))).max_by_key(|&(_, channels)| channels)
 }
 

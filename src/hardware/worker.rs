@@ -81,7 +81,10 @@ pub(crate) struct Worker {
 
 impl Worker {
     /// Calls `work` until told to quit. `work` opens the device and serves it while `beat` says so.
-    pub fn spawn(device: &Arc<Device>, mut work: impl FnMut(&Device) -> Result<(), Failure> + Send + 'static) -> Worker {
+    pub fn spawn(
+        device: &Arc<Device>,
+        mut work: impl FnMut(&Device) -> Result<(), Failure> + Send + 'static,
+    ) -> Worker {
         let own = device.clone();
         let supervise = move || {
             let mut back_off = FIRST_BACK_OFF;

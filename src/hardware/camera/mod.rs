@@ -57,7 +57,12 @@ pub(crate) struct Camera {
 
 impl Camera {
     /// `time_scale` is above 1 only for a simulated camera that runs faster than life.
-    pub fn start(settings: &CameraSettings, mut source: Box<dyn Source>, controls: Controls, time_scale: f64) -> Camera {
+    pub fn start(
+        settings: &CameraSettings,
+        mut source: Box<dyn Source>,
+        controls: Controls,
+        time_scale: f64,
+    ) -> Camera {
         let device = Device::new("camera");
         let shared = Arc::new((Mutex::new(Shared { controls, ..Shared::default() }), Condvar::new()));
         let latency = Duration::from_secs_f64(settings.latency_ms / 1e3 / time_scale);

@@ -8,7 +8,8 @@ use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 use nokhwa::pixel_format::RgbFormat;
 use nokhwa::utils::{
-    CameraFormat, CameraIndex, ControlValueSetter, FrameFormat, KnownCameraControl, RequestedFormat, RequestedFormatType,
+    CameraFormat, CameraIndex, ControlValueSetter, FrameFormat, KnownCameraControl, RequestedFormat,
+    RequestedFormatType,
 };
 
 use super::Controls;
@@ -80,7 +81,8 @@ fn apply(camera: &mut nokhwa::Camera, controls: Controls) {
     let exposure = controls.exposure_factor.and_then(scaled).or(controls.exposure);
     let mode = if exposure.is_some() { MANUAL } else { APERTURE_PRIORITY };
     let _ = camera.set_camera_control(AUTO_EXPOSURE, ControlValueSetter::Integer(mode));
-    let _ = camera.set_camera_control(AUTO_WHITE_BALANCE, ControlValueSetter::Boolean(controls.white_balance.is_none()));
+    let _ =
+        camera.set_camera_control(AUTO_WHITE_BALANCE, ControlValueSetter::Boolean(controls.white_balance.is_none()));
     let wanted =
         [("exposure", EXPOSURE, exposure), ("white_balance", KnownCameraControl::WhiteBalance, controls.white_balance)];
     for (name, control, value) in wanted {
@@ -109,7 +111,11 @@ pub(crate) fn capture(request: &Request) -> anyhow::Result<()> {
             // The buffer is longer than its picture, and its tail holds older ones.
             FrameFormat::MJPEG => {
                 let mut splitter = Splitter::default();
-                frame.buffer().chunks(4096).find_map(|bytes| splitter.feed(bytes).into_iter().next()).unwrap_or_default()
+                frame
+                    .buffer()
+                    .chunks(4096)
+                    .find_map(|bytes| splitter.feed(bytes).into_iter().next())
+                    .unwrap_or_default()
             }
             _ => {
                 let (size, mut jpeg) = (frame.resolution(), Vec::new());
@@ -134,7 +140,8 @@ mod tests {
 
     #[test]
     fn the_nearest_usable_mode_is_chosen() {
-        let request = Request { device: String::new(), width: 640, height: 480, fps: 30, controls: Controls::default() };
+        let request =
+            Request { device: String::new(), width: 640, height: 480, fps: 30, controls: Controls::default() };
         let mode = CameraFormat::new_from;
         let mut modes = vec![
             mode(640, 480, FrameFormat::NV12, 30),

@@ -69,7 +69,8 @@ impl Axes {
     /// The axis and feed words of a move; `None` if no axis moves. Every axis is named, in absolute
     /// coordinates, so that no rounding adds up. The feed is along the line, in units a minute.
     pub fn words(&self, leg: &Leg) -> Option<String> {
-        let length = self.all.iter().map(|axis| (leg.to[axis.joint] - leg.from[axis.joint]).powi(2)).sum::<f64>().sqrt();
+        let length =
+            self.all.iter().map(|axis| (leg.to[axis.joint] - leg.from[axis.joint]).powi(2)).sum::<f64>().sqrt();
         let feed = (leg.profile(&self.joints).filter(|_| length > 0.0)?.speed * length * 60.0).ceil();
         let word = |axis: &Axis| format!("{}{} ", axis.letter(), number(axis.coordinate(leg.to[axis.joint])));
         Some(format!("{}F{feed}", self.all.iter().map(word).collect::<String>()))
@@ -81,7 +82,8 @@ impl Axes {
             let from = leg.from[axis.joint];
             (axis.position_deg(coordinates[axis.index]) - from, leg.to[axis.joint] - from)
         };
-        let (along, squared) = self.all.iter().map(offsets).fold((0.0, 0.0), |(a, s), (at, to)| (a + at * to, s + to * to));
+        let (along, squared) =
+            self.all.iter().map(offsets).fold((0.0, 0.0), |(a, s), (at, to)| (a + at * to, s + to * to));
         let share = if squared > 0.0 { f64::clamp(along / squared, 0.0, 1.0) } else { 0.0 };
         let tolerance: f64 = self.all.iter().map(Axis::tolerance_deg).sum();
         self.all.iter().map(offsets).all(|(at, to)| (at - share * to).abs() <= tolerance)

@@ -204,7 +204,8 @@ impl Machine {
     }
 
     fn nudge(&mut self, joint: usize, by_deg: f64, watch: &Watch) -> Result<Flow, MotorError> {
-        let mut leg = Leg { from: self.at.clone(), to: self.at.clone(), pace: HOMING_PACE, settle_ms: 0.0, ends_step: false };
+        let mut leg =
+            Leg { from: self.at.clone(), to: self.at.clone(), pace: HOMING_PACE, settle_ms: 0.0, ends_step: false };
         leg.to[joint] += by_deg;
         self.run(&self.stretches(&[leg]), watch, || false, || {})
     }

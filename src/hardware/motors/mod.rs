@@ -77,7 +77,9 @@ impl Motion {
         match self.events.recv_timeout(timeout) {
             Ok(event) => Some(event),
             Err(RecvTimeoutError::Timeout) if self.alive.1.elapsed() < STUCK && self.device.problem().is_none() => None,
-            Err(_) => self.events.try_recv().ok().or(Some(Event::Ended(Err(self.device.problem().unwrap_or_else(gone))))),
+            Err(_) => {
+                self.events.try_recv().ok().or(Some(Event::Ended(Err(self.device.problem().unwrap_or_else(gone)))))
+            }
         }
     }
 

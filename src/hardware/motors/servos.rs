@@ -44,7 +44,13 @@ impl Servos {
                 _ => continue,
             };
             pulses(None)?;
-            servos.push(Servo { joint: motor.joint, pulses, scale, release_when_idle: motor.release_when_idle, powered: false });
+            servos.push(Servo {
+                joint: motor.joint,
+                pulses,
+                scale,
+                release_when_idle: motor.release_when_idle,
+                powered: false,
+            });
         }
         Ok(Servos { servos, joints: wiring.joints.clone(), time_scale })
     }

@@ -95,7 +95,8 @@ impl Steppers {
                 (flow, skipped) = (Flow::Stopped, beats - beat - braking);
                 continue;
             }
-            let interval = Duration::from_secs_f64((seconds_at(beat + skipped + 1) - seconds_at(beat + skipped)).max(0.0));
+            let interval =
+                Duration::from_secs_f64((seconds_at(beat + skipped + 1) - seconds_at(beat + skipped)).max(0.0));
             // After a late pulse the lost time is never made up: a burst would stall the motor.
             due = (due + interval).max(edge + interval.mul_f64(0.9));
             wait_until(due.max(edge + self.pulse));
@@ -128,7 +129,9 @@ impl Driver for Steppers {
             let Some(profile) = leg.profile(&self.joints) else { continue };
             let settle = Duration::from_secs_f64(leg.settle_ms / 1e3 / self.time_scale);
             if self.travel(leg, profile, watch) == Flow::Stopped || watch.pause(settle) == Flow::Stopped {
-                self.steppers.iter().for_each(|stepper| at[stepper.joint] = stepper.count as f64 / stepper.steps_per_degree);
+                self.steppers
+                    .iter()
+                    .for_each(|stepper| at[stepper.joint] = stepper.count as f64 / stepper.steps_per_degree);
                 return Ok(Flow::Stopped);
             }
         }

@@ -29,11 +29,27 @@ impl ServoScale {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Drive {
     /// `axis` counts in `AXES`.
-    Board { axis: usize },
-    Gpio { step: u8, dir: u8, enable: Option<u8>, chip: Chip },
-    Pwm { pin: u8, scale: ServoScale },
-    Pca9685 { channel: u8, scale: ServoScale },
-    BoardServo { channel: u8, scale: ServoScale },
+    Board {
+        axis: usize,
+    },
+    Gpio {
+        step: u8,
+        dir: u8,
+        enable: Option<u8>,
+        chip: Chip,
+    },
+    Pwm {
+        pin: u8,
+        scale: ServoScale,
+    },
+    Pca9685 {
+        channel: u8,
+        scale: ServoScale,
+    },
+    BoardServo {
+        channel: u8,
+        scale: ServoScale,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +133,9 @@ impl Wiring {
         if pca9685.bus.0 == 1 && motors.iter().any(|motor| matches!(motor.drive, Drive::Pca9685 { .. })) {
             [2, 3].into_iter().try_for_each(|pin| claims.pin(Whole(pin), "pca9685.bus").map(drop))?;
         }
-        if let Some([first, second]) = mechanism.pairs().into_iter().find(|&[a, b]| motors[a].group() != motors[b].group()) {
+        if let Some([first, second]) =
+            mechanism.pairs().into_iter().find(|&[a, b]| motors[a].group() != motors[b].group())
+        {
             let reason = format!("must be of the same kind as the {}'s, as the two turn together", joints[first].name);
             return Err(Invalid::new(format!("motors.{}.driver", joints[second].name), reason));
         }
@@ -178,7 +196,8 @@ impl Binder<'_> {
                 Drive::BoardServo { channel: self.channel("board servo")?, scale: self.scale(MARLIN_PULSES_US)? }
             }
             DriverKind::BoardServo => {
-                return self.refuse("driver", "needs Marlin, as GRBL cannot make a servo pulse; use \"pwm\" or \"pca9685\"");
+                return self
+                    .refuse("driver", "needs Marlin, as GRBL cannot make a servo pulse; use \"pwm\" or \"pca9685\"");
             }
         };
         let is_servo = !matches!(driver, DriverKind::Board | DriverKind::Gpio);
@@ -259,12 +278,14 @@ impl Binder<'_> {
 
     fn scale(&self, widest_us: [f64; 2]) -> Result<ServoScale, Invalid> {
         let Some(reach_deg) = self.joint.reach_deg() else {
-            return self.refuse("driver", "is a servo, which cannot turn without end; set `robot.turntable_travel_deg`");
+            return self
+                .refuse("driver", "is a servo, which cannot turn without end; set `robot.turntable_travel_deg`");
         };
         let limits_us @ [least, most] = self.settings.pulse_limits_us.unwrap_or(widest_us);
         Invalid::unless_within(&self.key("pulse_limits_us"), least, widest_us[0], widest_us[1])?;
         Invalid::unless_within(&self.key("pulse_limits_us"), most, least, widest_us[1])?;
-        let (rest_us, per_degree) = (self.settings.rest_pulse_us.unwrap_or(1500.0), self.settings.us_per_degree.unwrap_or(10.0));
+        let (rest_us, per_degree) =
+            (self.settings.rest_pulse_us.unwrap_or(1500.0), self.settings.us_per_degree.unwrap_or(10.0));
         Invalid::unless_within(&self.key("rest_pulse_us"), rest_us, least, most)?;
         Invalid::unless_within(&self.key("us_per_degree"), per_degree, 0.5, 100.0)?;
         let scale = ServoScale { rest_us, us_per_degree: per_degree * self.sign(), limits_us };

@@ -51,8 +51,16 @@ impl Grbl {
         let on_limits = wiring.of(Group::Board).any(|motor| motor.switch.is_some_and(|switch| switch.pin.is_none()));
         session.configure(&axes, on_limits)?;
         let (unsent, unanswered) = Default::default();
-        let mut grbl =
-            Grbl { session, axes, unsent, unanswered, finished: 0, ahead: false, coordinates: Vec::new(), asleep: false };
+        let mut grbl = Grbl {
+            session,
+            axes,
+            unsent,
+            unanswered,
+            finished: 0,
+            ahead: false,
+            coordinates: Vec::new(),
+            asleep: false,
+        };
         grbl.coordinates = grbl.report()?.position;
         grbl.axes.all.iter_mut().for_each(|axis| axis.set_origin(grbl.coordinates[axis.index], 0.0));
         Ok(grbl)
@@ -64,7 +72,8 @@ impl Grbl {
         }
         match self.axes.all.iter().find(|axis| axis.index >= report.position.len()) {
             Some(axis) => {
-                let why = format!("it reports no machine position for axis {}; check the motors' `axis`", axis.letter());
+                let why =
+                    format!("it reports no machine position for axis {}; check the motors' `axis`", axis.letter());
                 Err(MotorError::Refused { line: "?".to_owned(), why })
             }
             None => Ok(report),

@@ -40,7 +40,9 @@ impl Reply {
         let setting = || line.strip_prefix('$')?.split_once('=');
         match line {
             "ok" => Reply::Ok,
-            _ if line.is_empty() || line.starts_with('>') || line.starts_with('[') && line.ends_with(']') => Reply::Remark,
+            _ if line.is_empty() || line.starts_with('>') || line.starts_with('[') && line.ends_with(']') => {
+                Reply::Remark
+            }
             // A chip that restarts may send a stray byte first.
             _ if line.contains("Grbl ") || line.contains("GrblHAL ") => Reply::Banner,
             _ => code("error:")

@@ -155,7 +155,8 @@ impl Session {
                 None if setting < 100 => {}
                 _ if setting >= 100 && self.kind == BoardKind::Fluidnc => {
                     let key = ["steps_per_mm", "max_rate_mm_per_min", "acceleration_mm_per_sec2"][setting / 10 % 10];
-                    let why = format!("set `{key}: {}` for axis {} in its config.yaml", number(value), setting % 10 + 1);
+                    let why =
+                        format!("set `{key}: {}` for axis {} in its config.yaml", number(value), setting % 10 + 1);
                     return Err(MotorError::Refused { line, why });
                 }
                 _ => {
@@ -170,7 +171,9 @@ impl Session {
     /// They would run, and could move a joint, at every reset.
     fn clear_startup_lines(&mut self) -> Result<(), MotorError> {
         let lines = if self.kind == BoardKind::Fluidnc { BTreeMap::new() } else { self.command("$N")? };
-        for (name, line) in lines.into_iter().filter(|(name, line)| !line.is_empty() && matches!(&name[..], "N0" | "N1")) {
+        for (name, line) in
+            lines.into_iter().filter(|(name, line)| !line.is_empty() && matches!(&name[..], "N0" | "N1"))
+        {
             tracing::warn!("clearing the board's start-up line ${name}={line:?}, which could move the joints");
             self.command(&format!("${name}="))?;
         }

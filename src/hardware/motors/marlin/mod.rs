@@ -35,7 +35,9 @@ impl Marlin {
         let axes = Axes::new(wiring);
         // These live in RAM, so the board's stored settings stay as they are.
         let each = |command: &str, value: &dyn Fn(&Axis) -> f64| {
-            axes.all.iter().fold(command.to_owned(), |line, axis| format!("{line} {}{}", axis.letter(), number(value(axis))))
+            axes.all
+                .iter()
+                .fold(command.to_owned(), |line, axis| format!("{line} {}{}", axis.letter(), number(value(axis))))
         };
         let acceleration = |axis: &Axis| axes.joints[axis.joint].acceleration_deg_s2;
         let setup = [
@@ -69,10 +71,15 @@ impl Marlin {
 
     fn read_coordinates(&mut self) -> Result<Vec<f64>, MotorError> {
         let replies = self.session.command("M114")?;
-        let counts = replies.iter().find_map(|reply| if let Reply::Counts(counts) = reply { Some(counts) } else { None });
-        let counts = counts.ok_or_else(|| MotorError::OffPath { reported: "no step counts for X, Y and Z".to_owned() })?;
+        let counts =
+            replies.iter().find_map(|reply| if let Reply::Counts(counts) = reply { Some(counts) } else { None });
+        let counts =
+            counts.ok_or_else(|| MotorError::OffPath { reported: "no step counts for X, Y and Z".to_owned() })?;
         let mut coordinates = vec![0.0; 3];
-        self.axes.all.iter().for_each(|axis| coordinates[axis.index] = counts[axis.index] as f64 / axis.steps_per_degree);
+        self.axes
+            .all
+            .iter()
+            .for_each(|axis| coordinates[axis.index] = counts[axis.index] as f64 / axis.steps_per_degree);
         Ok(coordinates)
     }
 
@@ -138,7 +145,8 @@ impl Driver for Marlin {
     }
 
     fn release(&mut self, all: bool) -> Result<(), MotorError> {
-        let slack: Vec<&str> = self.axes.all.iter().filter(|axis| all || axis.release_when_idle).map(Axis::letter).collect();
+        let slack: Vec<&str> =
+            self.axes.all.iter().filter(|axis| all || axis.release_when_idle).map(Axis::letter).collect();
         if !slack.is_empty() {
             self.session.command(&format!("M18 {}", slack.join(" ")))?;
             self.released = true;

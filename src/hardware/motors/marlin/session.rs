@@ -76,7 +76,9 @@ impl Session {
                     _ if Instant::now() > deadline => return Err(self.link.silent()),
                     Some(Reply::Ok) => break,
                     Some(Reply::Start) => return Err(MotorError::Restarted),
-                    Some(Reply::Halted(why)) => return Err(MotorError::Alarm(format!("{why:?}, so switch it off and on"))),
+                    Some(Reply::Halted(why)) => {
+                        return Err(MotorError::Alarm(format!("{why:?}, so switch it off and on")));
+                    }
                     Some(Reply::Other) | None => {}
                     Some(reply) => replies.push(reply),
                 }

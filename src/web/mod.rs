@@ -1,0 +1,5 @@
+//! The HTTP API and the page.
+
+mod settings;
+
+pub(crate) use settings::WebSettings;
