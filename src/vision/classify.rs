@@ -1,32 +1,38 @@
 //! Decides whether six faces settle one cube. Forcing a scan to be legal hides its errors, so the
 //! best cube must also beat every other explanation: another cube, a cube that was put together
 //! wrongly, and faces that were seen twice or turned.
+//!
+//! The limits are costs (see `colour`), tuned on the scans described in `docs/vision.md`.
 
 use std::array;
 
 use super::colour::legal::{Assemblies, Class};
 use super::colour::search::{Explanations, Fit, explain, keep};
-use super::colour::{Labels, Scan, centre, likeliest, strain};
-use super::diagnose::{self, Turned};
+use super::colour::{CENTRE, Labels, Scan, likeliest, stickers, strain};
 use super::linear::cheapest;
 use super::refusal::Cause;
-use super::{Calibration, Reading, Refusal, Sighting};
-use crate::cube::{Cube, Face, Stickers};
+use super::{Calibration, Reading, Refusal, Rgb, Sighting, diagnose};
+use crate::cube::{Cube, Face};
 
 /// How much dearer the second-best cube must be.
 const MIN_MARGIN: f32 = 3.0;
+/// What each unit that legality costs adds to that margin: a strained model deserves less trust.
+const MARGIN_PER_FORCED: f32 = 0.15;
 /// A sticker is overruled if the colour that it gets costs this much more than its likeliest.
 const OVERRULED: f32 = 3.0;
-/// If legality costs more than this, explanations other than a misread are looked for.
-const SUSPICIOUS: f32 = 4.0;
-/// Such an explanation is reported as the cause if it is this much cheaper than any legal cube.
-const CERTAIN: f32 = 8.0;
-/// The most that legality may cost.
-const MAX_FORCED: f32 = 22.0;
+/// How many stickers may be overruled, apart from those under glare.
+const MAX_OVERRULED: usize = 2;
+/// How many stickers may be overruled in all.
+const MAX_HIDDEN: usize = 4;
+/// The most that legality may cost, apart from glare.
+const MAX_FORCED: f32 = 20.0;
+/// An explanation other than a misread blocks a reading if it is this much cheaper. That suits one
+/// cube in about 250 being misassembled.
+const SUSPICIOUS: f32 = 5.5;
+/// It is reported as the cause if it is this much cheaper.
+const CERTAIN: f32 = 10.0;
 /// The most that stickers may scatter, relative to a usual scan's.
 const MAX_SCALE: f32 = 3.0;
-/// How many stickers legality may overrule.
-const MAX_OVERRULED: usize = 2;
 /// How far apart any two colours must be, in units of scatter.
 const MIN_SEPARATION: f32 = 2.5;
 
@@ -36,67 +42,115 @@ pub(crate) fn classify(faces: &[Sighting; 6], calibration: &Calibration) -> Resu
     let scan = Scan::new(colours.map(Some), calibration.colours());
     let Explanations { mut cubes, groupings } = explain(&scan);
     let margins = weigh_rivals(&scan, &mut cubes);
-    let (best, grouping) = (&cubes[0], &groupings[0]);
-    let refuse = |cause: Cause, doubtful: Vec<usize>, fit: &Fit| {
-        Err(Refusal::new(cause, doubtful, stickers(&fit.labels), fit.model.colours()))
-    };
+    let trial = Trial { colours, scan, best: &cubes[0], grouping: &groupings[0], margins };
 
     if let Some(pair) = diagnose::same_picture(&colours) {
-        return refuse(Cause::SeenTwice(pair), whole(&pair), grouping);
+        return Err(refusal(Cause::SeenTwice(pair), whole(&pair), trial.grouping));
     }
-    let strains: [f32; 54] = array::from_fn(|at| strain(&best.costs[at], best.labels[at]));
-    let overruled: Vec<usize> = (0..54).filter(|&at| at % 9 != 4 && strains[at] > OVERRULED).collect();
-    let odd_centres: Vec<usize> = (0..6).map(centre).filter(|&at| strains[at] > OVERRULED).collect();
-    let forced = (best.total - grouping.total).max(strains.iter().sum());
-    let (_, separation) = best.model.closest_colours();
-    let mut doubtful: Vec<usize> = (0..54).filter(|&at| margins[at] < MIN_MARGIN).collect();
+    let contested = trial.is_contested()?;
+    match Cube::from_stickers(&stickers(&trial.best.labels)) {
+        Ok(cube) if !contested && trial.is_convincing() => Ok(Reading::new(cube, margins, trial.best.model.clone())),
+        _ => Err(trial.refusal()),
+    }
+}
 
-    let mut trusted = doubtful.is_empty()
-        && overruled.len() <= MAX_OVERRULED
-        && odd_centres.len() <= MAX_OVERRULED
-        && forced < MAX_FORCED
-        && separation >= MIN_SEPARATION
-        && best.model.scale() < MAX_SCALE;
-    if forced > SUSPICIOUS {
-        // An explanation is certain if it leaves next to nothing unexplained.
+/// The best cube, and what it is judged against.
+struct Trial<'a> {
+    colours: [[Rgb; 9]; 6],
+    scan: Scan,
+    best: &'a Fit,
+    /// The best way to sort the stickers into six colours, cube or not.
+    grouping: &'a Fit,
+    margins: [f32; 54],
+}
+
+impl Trial<'_> {
+    /// For each sticker, how much more its colour in `fit` costs than the one it looks most like.
+    fn strains(fit: &Fit) -> [f32; 54] {
+        array::from_fn(|at| strain(&fit.costs[at], fit.labels[at]))
+    }
+
+    /// What it costs to make the stickers the cube of `fit`, beyond what glare accounts for.
+    fn forced(&self, fit: &Fit) -> f32 {
+        let strains = Trial::strains(fit);
+        let excused: f32 = fit.model.glared(&self.scan, &fit.labels).iter().map(|&at| strains[at]).sum();
+        (fit.total - self.grouping.total).max(strains.iter().sum()) - excused
+    }
+
+    /// The stickers that a rival cube, nearly as likely as the best, gives another colour.
+    fn unsettled(&self) -> Vec<usize> {
+        let least = MIN_MARGIN + MARGIN_PER_FORCED * self.forced(self.best);
+        (0..54).filter(|&at| self.margins[at] < least).collect()
+    }
+
+    fn is_convincing(&self) -> bool {
+        let Fit { model, labels, .. } = self.best;
+        let (strains, glared) = (Trial::strains(self.best), model.glared(&self.scan, labels));
+        let overruled: Vec<usize> = (0..54).filter(|&at| strains[at] > OVERRULED).collect();
+        let unglared = overruled.iter().filter(|at| !glared.contains(at));
+        let (centres, others): (Vec<usize>, Vec<usize>) = unglared.partition(|&at| at % 9 == CENTRE);
+        // Only one centre carries a logo.
+        centres.len() <= 1
+            && others.len() <= MAX_OVERRULED
+            && overruled.len() <= MAX_HIDDEN
+            && self.unsettled().is_empty()
+            && self.forced(self.best) < MAX_FORCED
+            && model.closest_colours().1 >= MIN_SEPARATION
+            && model.scale() < MAX_SCALE
+    }
+
+    /// Whether turned faces or a misassembled cube explain the scan better than the best cube does;
+    /// the refusal, if one of them is beyond doubt.
+    fn is_contested(&self) -> Result<bool, Refusal> {
+        let (best, grouping) = (self.best, self.grouping);
+        if (best.total - grouping.total).max(Trial::strains(best).iter().sum()) < SUSPICIOUS {
+            return Ok(false);
+        }
         let is_certain = |fit: &Fit| {
-            fit.total < best.total - CERTAIN && fit.total < grouping.total + SUSPICIOUS && fit.model.scale() < MAX_SCALE
+            let lead = best.total - fit.total;
+            lead > CERTAIN && self.forced(fit) < (lead / 3.0).min(MAX_FORCED) && fit.model.scale() < MAX_SCALE
         };
-        let misassembled = diagnose::misassembled(&scan, [best, grouping]);
-        let turned = diagnose::turned(&scan, grouping, best.total.min(misassembled.total));
-        if let Some(Turned { fit, fault }) = &turned
-            && is_certain(fit)
-        {
-            return refuse(Cause::Turned(fault.clone()), whole(&fault.faces()), fit);
+        let misassembled = diagnose::misassembled(&self.scan, [best, grouping]);
+        match diagnose::turned(&self.scan, grouping, best.total) {
+            Some((fault, fit)) if is_certain(&fit) && fit.total < misassembled.total - SUSPICIOUS => {
+                let doubtful = whole(&fault.faces());
+                Err(refusal(Cause::Turned(fault), doubtful, &fit))
+            }
+            turned => match Cube::from_stickers(&stickers(&misassembled.labels)) {
+                Err(fault) if is_certain(&misassembled) => {
+                    Err(refusal(Cause::Misassembled(fault), Vec::new(), &misassembled))
+                }
+                _ => Ok(turned.is_some() || misassembled.total < best.total - SUSPICIOUS),
+            },
         }
-        if is_certain(&misassembled)
-            && let Err(error) = Cube::from_stickers(&stickers(&misassembled.labels))
-        {
-            return refuse(Cause::Misassembled(error), Vec::new(), &misassembled);
-        }
-        trusted &= misassembled.total > best.total - SUSPICIOUS && turned.is_none();
-    }
-    if trusted && let Ok(cube) = Cube::from_stickers(&stickers(&best.labels)) {
-        return Ok(Reading::new(cube, margins, best.model.clone()));
     }
 
-    let as_seen: Labels = grouping.costs.each_ref().map(likeliest);
-    if forced >= MAX_FORCED
-        && let Some(pair) = diagnose::same_colours(&as_seen)
-    {
-        return refuse(Cause::SeenTwice(pair), whole(&pair), grouping);
+    /// Why the best cube was not taken, when no other explanation is certain.
+    fn refusal(&self) -> Refusal {
+        let (best, grouping) = (self.best, self.grouping);
+        let (forced, strains) = (self.forced(best), Trial::strains(best));
+        let as_seen: Labels = grouping.costs.each_ref().map(likeliest);
+        if let Some(pair) = diagnose::same_colours(&as_seen).filter(|_| forced >= MAX_FORCED) {
+            return refusal(Cause::SeenTwice(pair), whole(&pair), grouping);
+        }
+        let misplaced: Vec<usize> = (0..54).filter(|&at| best.labels[at] != as_seen[at]).collect();
+        let is_clear = grouping.model.closest_colours().1 >= 2.0 * MIN_SEPARATION && grouping.model.scale() < 1.5;
+        if is_clear && forced >= 2.0 * MAX_FORCED && !misplaced.is_empty() {
+            return refusal(Cause::NoSuchCube, misplaced, grouping);
+        }
+        let mut doubtful = self.unsettled();
+        doubtful.extend((0..54).filter(|&at| strains[at] > 1.0));
+        if doubtful.is_empty() {
+            let (alike, _) = best.model.closest_colours();
+            doubtful.extend((0..54).filter(|&at| alike.contains(&best.labels[at])));
+        }
+        let lighting = diagnose::lighting(&self.colours, &doubtful, &best.model.glared(&self.scan, &best.labels));
+        refusal(Cause::Unsure(lighting), doubtful, best)
     }
-    let light = |doubtful: &[usize]| diagnose::lighting(&colours, doubtful, &best.model.glared(&scan, &best.labels));
-    doubtful.extend((0..54).filter(|&at| strains[at] > 1.0));
-    if forced >= 2.0 * MAX_FORCED && grouping.model.closest_colours().1 >= 2.0 * MIN_SEPARATION {
-        doubtful.retain(|&at| best.labels[at] != as_seen[at]);
-        return refuse(Cause::NoSuchCube, doubtful, grouping);
-    }
-    if doubtful.is_empty() {
-        let (alike, _) = best.model.closest_colours();
-        doubtful.extend((0..54).filter(|&at| alike.contains(&best.labels[at])));
-    }
-    refuse(Cause::Unsure(light(&doubtful)), doubtful, best)
+}
+
+fn refusal(cause: Cause, doubtful: Vec<usize>, fit: &Fit) -> Refusal {
+    Refusal::new(cause, doubtful, stickers(&fit.labels), fit.model.colours())
 }
 
 /// The likeliest cube while at most one face is still unseen. It is not checked, and may be wrong.
@@ -142,10 +196,6 @@ fn weigh_rivals(scan: &Scan, cubes: &mut Vec<Fit>) -> [f32; 54] {
         }
     }
     margins
-}
-
-pub(super) fn stickers(labels: &Labels) -> Stickers {
-    Stickers(labels.map(|colour| Face::ALL[colour]))
 }
 
 /// Every sticker of these faces.

@@ -4,11 +4,10 @@
 use std::array;
 
 use super::Rgb;
-use super::classify::stickers;
 use super::colour::legal::{Assemblies, Class, best_piece};
 use super::colour::palette::names;
 use super::colour::search::Fit;
-use super::colour::{Costs, Labels, Scan};
+use super::colour::{Costs, Labels, Scan, stickers};
 use super::linear::{cheapest, quantile};
 use super::refusal::{Lighting, TurnFault};
 use super::sighting::{difference, mirror_face};
@@ -20,7 +19,7 @@ const COST_OF_A_TURN: f32 = 0.5;
 /// Of the 8,192 ways to turn and mirror the faces, how many are decoded exactly.
 const TURNINGS_DECODED: usize = 24;
 /// How much cheaper turning faces must be to count at all.
-const TURNING_MARGIN: f32 = 3.0;
+const TURNING_MARGIN: f32 = 4.5;
 
 /// The first two faces that are `alike` when one is turned somehow.
 fn twins<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) -> Option<[Face; 2]> {
@@ -75,14 +74,9 @@ impl Turning {
     }
 }
 
-pub(super) struct Turned {
-    /// With the stickers where they were seen.
-    pub fit: Fit,
-    pub fault: TurnFault,
-}
-
 /// The best cube with some faces turned or all mirrored, if it clearly costs less than `to_beat`.
-pub(super) fn turned(scan: &Scan, grouping: &Fit, to_beat: f32) -> Option<Turned> {
+/// The fit has the stickers where they were seen.
+pub(super) fn turned(scan: &Scan, grouping: &Fit, to_beat: f32) -> Option<(TurnFault, Fit)> {
     let mut decoded: Vec<(f32, Turning, Labels)> = Vec::new();
     for (bound, turning) in promising_turnings(&grouping.costs) {
         if decoded.iter().any(|&(cost, ..)| cost + TURNING_MARGIN < bound) {
@@ -104,7 +98,7 @@ pub(super) fn turned(scan: &Scan, grouping: &Fit, to_beat: f32) -> Option<Turned
     let [white, red, green, ..] = names(&fit.model.colours()).map(|face| Face::ALL[face]);
     let is_plain = !turning.mirrored || red.turned_about(white) == green;
     let cube = Cube::from_stickers(&stickers(&upright)).ok().filter(|_| is_alone && is_plain);
-    Some(Turned { fit, fault: TurnFault { mirrored: turning.mirrored, quarters: turning.quarters, cube } })
+    Some((TurnFault { mirrored: turning.mirrored, quarters: turning.quarters, cube }, fit))
 }
 
 /// The turnings under which each place could best hold some piece, with that bound on their cost.

@@ -5,6 +5,7 @@
 //! A cost is a negative log-likelihood: of two explanations that differ by 3, the cheaper is 20
 //! times as likely.
 
+mod lamp;
 pub(super) mod legal;
 mod model;
 pub(super) mod palette;
@@ -14,12 +15,20 @@ pub(super) mod search;
 pub(super) use model::{Model, Scan};
 
 use super::linear::cheapest;
+use crate::cube::{Face, Stickers};
+
+/// The place of the centre among a face's nine stickers.
+pub(super) const CENTRE: usize = 4;
 
 /// What it costs to call each sticker each colour.
 pub(super) type Costs = [[f32; 6]; 54];
 
 /// A colour for each sticker. Once the centres are settled, colour `n` is that of face `n`.
 pub(super) type Labels = [usize; 54];
+
+pub(super) fn stickers(labels: &Labels) -> Stickers {
+    Stickers(labels.map(|colour| Face::ALL[colour]))
+}
 
 /// The colour that a sticker looks most like.
 pub(super) fn likeliest(costs: &[f32; 6]) -> usize {
@@ -33,5 +42,5 @@ pub(super) fn strain(costs: &[f32; 6], colour: usize) -> f32 {
 
 /// The sticker in the middle of a face.
 pub(super) fn centre(face: usize) -> usize {
-    9 * face + 4
+    9 * face + CENTRE
 }

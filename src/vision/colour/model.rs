@@ -1,30 +1,30 @@
-//! The colours of one scan: a sticker looks like its colour's mean plus its face's gain, which
-//! stands for the exposure and white balance of that picture.
+//! The colours of one scan: a sticker looks like its colour's mean under its face's lamp.
 
 use std::array;
 
+use super::lamp::{self, Lamp, Spread};
 use super::palette::{Order, best_order};
-use super::sample::{Expected, Log, Sample, Space, dot, minus, plus};
-use super::{Costs, Labels, centre, likeliest};
+use super::sample::{Expected, Log, Look, Match, Sample, Space, minus, plus};
+use super::{CENTRE, Costs, Labels, likeliest};
 use crate::vision::Rgb;
 use crate::vision::linear::{LeastSquares, quantile};
 
-/// The calibration's colours act as stickers on a seventh face, with a gain of their own.
+/// The calibration's colours act as stickers on a seventh face, with a lamp of their own.
 const CALIBRATED: usize = 6;
-/// Six means and seven gains, of three channels each.
-const UNKNOWNS: usize = 3 * 13;
+/// The unknowns of a fit are seven lamps, six means and the bulge.
+const FIRST_MEAN: usize = 7 * lamp::PARTS;
+const BULGE: usize = FIRST_MEAN + 18;
 
-/// How far exposure usually strays between faces, in log units: about 0.9 of a stop.
-const EXPOSURE: f32 = 0.25;
-/// How far white balance usually strays between faces.
-const BALANCE: f32 = 0.08;
+/// How far the bulge usually strays from none, in log units.
+const USUAL_BULGE: f32 = 0.1;
+/// How far an overexposed colour usually lies beyond what the sensor can show, in log units.
+const PAST_WHITE: f32 = 0.2;
 /// No scan is trusted to be less noisy than this, since 54 stickers can fit well by chance.
 const MIN_SCALE: f32 = 0.7;
+/// The median misfit of a sticker. Student's t has 2.8, and fitting hides part of it.
+const USUAL_MISFIT: f32 = 2.0;
 /// The most that a centre pays for being any colour, since it may carry a logo.
 const LOGO: f32 = 9.0;
-
-/// Brightness and two directions of tint, each with its share of a shift.
-const GAIN_AXES: [Log; 3] = [[0.333, 0.333, 0.333], [0.707, 0.0, -0.707], [-0.408, 0.816, -0.408]];
 
 /// What was seen: up to 54 stickers, and the calibration's colours.
 #[derive(Clone, Debug)]
@@ -54,16 +54,47 @@ impl Scan {
 #[derive(Clone, Debug)]
 pub(in crate::vision) struct Model {
     means: [Log; 6],
-    gains: [Log; 7],
+    lamps: [Lamp; 7],
+    /// How much brighter the middle of every face is lit than its rim.
+    bulge: f32,
     /// The scatter of this scan's stickers, relative to a usual scan's.
     scale: f32,
     space: Space,
 }
 
+/// The six colours under one lamp.
+struct Lit {
+    colours: [Expected; 6],
+    lamp: Lamp,
+    bulge: f32,
+}
+
+impl Lit {
+    fn compare(&self, sample: &Sample, place: usize, colour: usize) -> Match {
+        self.colours[colour].brightened(self.lamp.shift_at(place, self.bulge)).compare(sample)
+    }
+
+    /// The cost of the sticker at `place` as each colour.
+    fn price(&self, sample: &Sample, place: usize) -> [f32; 6] {
+        let costs = array::from_fn(|colour| self.compare(sample, place, colour).cost);
+        let most = if place == CENTRE { costs[likeliest(&costs)] + LOGO } else { f32::INFINITY };
+        costs.map(|cost| cost.min(most))
+    }
+}
+
+/// One explanation of a later view.
+pub(in crate::vision) struct View {
+    pub cost: f32,
+    /// What each sticker looks most like in this explanation's light.
+    pub likeliest: [usize; 9],
+    /// How far the typical sticker is from its colour, in units of scatter.
+    pub distance: f32,
+}
+
 impl Model {
     /// A first guess, which leaves much room for error.
     pub(super) fn starting_from(means: [Log; 6], space: Space) -> Model {
-        Model { means, gains: [[0.0; 3]; 7], scale: 2.5, space }
+        Model { means, lamps: Default::default(), bulge: 0.0, scale: 2.5, space }
     }
 
     /// The same model with its colours renumbered: colour `n` is what `order[n]` was.
@@ -80,36 +111,34 @@ impl Model {
         self.means.map(|mean| self.space.values(mean).map(|value| value.round() as u8))
     }
 
-    fn under(&self, gain: Log) -> [Expected; 6] {
-        self.means.map(|mean| Expected::new(plus(mean, gain), self.scale, self.space))
+    fn under(&self, lamp: Lamp) -> Lit {
+        let colours = self.means.map(|mean| Expected::new(plus(mean, lamp.gain()), self.scale, self.space));
+        Lit { colours, lamp, bulge: self.bulge }
     }
 
-    fn expectations(&self) -> [[Expected; 6]; 7] {
-        self.gains.map(|gain| self.under(gain))
+    fn faces(&self) -> [Lit; 7] {
+        self.lamps.map(|lamp| self.under(lamp))
     }
 
     /// An unseen sticker costs nothing as any colour.
     pub fn costs(&self, scan: &Scan) -> Costs {
-        let expected = self.expectations();
-        array::from_fn(|at| scan.samples[at].map_or([0.0; 6], |sample| price(&expected[at / 9], &sample, at % 9)))
+        let faces = self.faces();
+        array::from_fn(|at| scan.samples[at].map_or([0.0; 6], |sample| faces[at / 9].price(&sample, at % 9)))
     }
 
     /// The stickers that are best explained as their colour under glare.
     pub fn glared(&self, scan: &Scan, labels: &Labels) -> Vec<usize> {
-        let expected = self.expectations();
-        scan.seen()
-            .filter(|&(at, sample)| expected[at / 9][labels[at]].compare(sample).glared)
-            .map(|(at, _)| at)
-            .collect()
+        let faces = self.faces();
+        let looks = scan.seen().map(|(at, sample)| (at, faces[at / 9].compare(sample, at % 9, labels[at]).look));
+        looks.filter(|&(_, look)| look == Look::Glared).map(|(at, _)| at).collect()
     }
 
     /// The two colours that are hardest to tell apart, and their distance in units of scatter.
     pub fn closest_colours(&self) -> ([usize; 2], f32) {
-        let expected = self.under([0.0; 3]);
-        let pairs = (0..6).flat_map(|a| (0..a).map(move |b| [b, a]));
-        let apart = pairs
-            .map(|[a, b]| ([a, b], expected[a].misfit(self.means[b]).max(expected[b].misfit(self.means[a])).sqrt()));
-        apart.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
+        let colours = self.under(Lamp::default()).colours;
+        let distance = |a: usize, b: usize| colours[a].distance(&colours[b]).max(colours[b].distance(&colours[a]));
+        let pairs = (0..6).flat_map(|b| (0..b).map(move |a| ([a, b], distance(a, b))));
+        pairs.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
     }
 
     /// Which of this model's colours each calibrated one is, and what that costs.
@@ -117,83 +146,77 @@ impl Model {
         if scan.calibrated.iter().all(Option::is_none) {
             return (array::from_fn(|colour| colour), 0.0);
         }
-        let expected = self.under(self.gains[CALIBRATED]);
-        best_order(&scan.calibrated.map(|sample| sample.map_or([0.0; 6], |sample| price(&expected, &sample, 0))))
+        let lit = self.under(self.lamps[CALIBRATED]);
+        best_order(&scan.calibrated.map(|sample| sample.map_or([0.0; 6], |sample| lit.price(&sample, CENTRE))))
     }
 
     /// The cost of all that was seen, if the stickers have these colours.
     pub fn total(&self, scan: &Scan, costs: &Costs, labels: &Labels) -> f32 {
         let stickers: f32 = costs.iter().zip(labels).map(|(costs, &colour)| costs[colour]).sum();
-        let gains: f32 = self.gains.iter().map(|&gain| gain_cost(gain, usual_spread())).sum();
-        stickers + gains + self.calibration_match(scan).1
+        let lamps: f32 = self.lamps.iter().map(|lamp| Spread::usual().cost(lamp)).sum();
+        stickers + lamps + (self.bulge / USUAL_BULGE).powi(2) / 2.0 + self.calibration_match(scan).1
     }
 
-    /// Moves the means, gains and scale towards what these colours imply: one step of iteratively
+    /// Moves the means, lamps and scale towards what these colours imply: one step of iteratively
     /// reweighted least squares.
     pub fn refit(&mut self, scan: &Scan, labels: &Labels) {
-        let expected = self.expectations();
-        let (names, _) = self.calibration_match(scan);
-        let stickers = scan.seen().map(|(at, sample)| (at / 9, labels[at], sample));
-        let calibrated = scan
-            .calibrated
-            .iter()
-            .zip(names)
-            .filter_map(|(sample, colour)| Some((CALIBRATED, colour, sample.as_ref()?)));
-        let mut problem = LeastSquares::<UNKNOWNS>::new();
-        for (face, colour, sample) in stickers.chain(calibrated) {
-            let found = expected[face][colour].compare(sample);
-            for row in expected[face][colour].whitening {
-                let terms: [_; 6] = array::from_fn(|at| ([3 * colour, 18 + 3 * face][at / 3] + at % 3, row[at % 3]));
-                problem.observe(&terms, dot(row, found.unclipped), found.weight());
-            }
+        let faces = self.faces();
+        let named = scan.calibrated.iter().zip(self.calibration_match(scan).0);
+        let calibrated = named.filter_map(|(sample, colour)| Some((CALIBRATED, CENTRE, colour, sample.as_ref()?)));
+        let stickers = scan.seen().map(|(at, sample)| (at / 9, at % 9, labels[at], sample));
+        let mut problem = LeastSquares::<{ BULGE + 1 }>::new();
+        for (face, place, colour, sample) in stickers.chain(calibrated) {
+            let unknowns = (lamp::PARTS * face, Some([FIRST_MEAN + 3 * colour, BULGE]));
+            let found = faces[face].compare(sample, place, colour);
+            lamp::observe(&mut problem, unknowns, place, &faces[face].colours[colour], &found);
         }
-        for (face, &gain) in self.gains.iter().enumerate() {
-            hold_gain(&mut problem, 18 + 3 * face, gain, usual_spread());
+        for (face, lamp) in self.lamps.iter().enumerate() {
+            Spread::usual().hold(&mut problem, lamp::PARTS * face, lamp);
         }
-        // A colour that no sticker has stays where it is.
-        for (unknown, &mean) in self.means.as_flattened().iter().enumerate() {
-            problem.observe(&[(unknown, 1.0)], mean, 0.1);
+        problem.observe(&[(BULGE, 1.0)], -self.bulge, USUAL_BULGE.powi(-2));
+        // A colour that no sticker has stays where it is, and a clipped one does not drift far past white.
+        let white = self.space.log([255; 3])[0];
+        for (unknown, &mean) in (FIRST_MEAN..).zip(self.means.as_flattened()) {
+            let (step, weight) = if mean > white { (white - mean, PAST_WHITE.powi(-2)) } else { (0.0, 0.1) };
+            problem.observe(&[(unknown, 1.0)], step, weight);
         }
-        let Some(unknowns) = problem.solve() else { return };
-        let (means, gains) = unknowns.as_chunks::<3>().0.split_at(6);
-        self.means.copy_from_slice(means);
-        self.gains.copy_from_slice(gains);
+        let Some(steps) = problem.solve() else { return };
+        self.lamps.iter_mut().zip(steps.chunks(lamp::PARTS)).for_each(|(lamp, steps)| lamp.adjust(steps));
+        self.means.as_flattened_mut().iter_mut().zip(&steps[FIRST_MEAN..]).for_each(|(mean, step)| *mean += step);
+        self.bulge += steps[BULGE];
 
-        let expected = self.expectations();
-        let mut misfits: Vec<f32> =
-            scan.seen().map(|(at, sample)| expected[at / 9][labels[at]].compare(sample).misfit).collect();
-        if !misfits.is_empty() {
-            // The median misfit of a Student's t sample is 2.8; fitting hides about a fifth of it.
-            self.scale = (self.scale * (quantile(&mut misfits, 0.5) / 2.2).sqrt()).clamp(MIN_SCALE, 6.0);
-        }
+        let faces = self.faces();
+        let misfit = |(at, sample): (usize, &Sample)| faces[at / 9].compare(sample, at % 9, labels[at]).misfit;
+        let typical = quantile(&mut scan.seen().map(misfit).collect::<Vec<_>>(), 0.5);
+        self.scale = (self.scale * (typical / USUAL_MISFIT).sqrt()).clamp(MIN_SCALE, 6.0);
     }
 
     /// The cost of a later view of one face if it has these colours, in whatever light suits them.
     pub fn view_cost(&self, view: &[Rgb; 9], colours: &[usize; 9]) -> View {
         let samples = view.map(|rgb| Sample::new(rgb, self.space));
-        let spread = self.gain_spread();
-        let shifts = samples.iter().zip(colours).map(|(sample, &colour)| minus(sample.log, self.means[colour]));
-        let mut gain: Log = array::from_fn(|channel| {
-            quantile(&mut shifts.clone().map(|shift| shift[channel]).collect::<Vec<_>>(), 0.5)
-        });
+        let spread = Spread::like(&self.lamps[..CALIBRATED]);
+        let shifts: [Log; 9] = array::from_fn(|at| minus(samples[at].log, self.means[colours[at]]));
+        let mut lamp = Lamp::even(array::from_fn(|channel| quantile(&mut shifts.map(|shift| shift[channel]), 0.5)));
         for _ in 0..4 {
-            let expected = self.under(gain);
-            let mut problem = LeastSquares::<3>::new();
-            for (sample, &colour) in samples.iter().zip(colours) {
-                let found = expected[colour].compare(sample);
-                for row in expected[colour].whitening {
-                    let shift = minus(found.unclipped, self.means[colour]);
-                    problem.observe(&[(0, row[0]), (1, row[1]), (2, row[2])], dot(row, shift), found.weight());
-                }
+            let lit = self.under(lamp);
+            let mut problem = LeastSquares::<{ lamp::PARTS }>::new();
+            for (at, &colour) in colours.iter().enumerate() {
+                lamp::observe(
+                    &mut problem,
+                    (0, None),
+                    at,
+                    &lit.colours[colour],
+                    &lit.compare(&samples[at], at, colour),
+                );
             }
-            hold_gain(&mut problem, 0, gain, spread);
-            gain = problem.solve().unwrap_or(gain);
+            spread.hold(&mut problem, 0, &lamp);
+            lamp.adjust(&problem.solve().unwrap_or_default());
         }
-        let expected = self.under(gain);
-        let costs: [[f32; 6]; 9] = array::from_fn(|at| price(&expected, &samples[at], at));
-        let mut misfits: [f32; 9] = array::from_fn(|at| expected[colours[at]].compare(&samples[at]).misfit);
+        let lit = self.under(lamp);
+        let costs: [[f32; 6]; 9] = array::from_fn(|at| lit.price(&samples[at], at));
+        let mut misfits: [f32; 9] = array::from_fn(|at| lit.compare(&samples[at], at, colours[at]).misfit);
         View {
-            cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + gain_cost(gain, spread),
+            cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + spread.cost(&lamp),
             likeliest: costs.each_ref().map(likeliest),
             distance: quantile(&mut misfits, 0.5).sqrt(),
         }
@@ -201,52 +224,8 @@ impl Model {
 
     /// The colours that a view seems to have, if its light is such that sticker `at` has `colour`.
     pub fn view_if(&self, view: &[Rgb; 9], at: usize, colour: usize) -> [usize; 9] {
-        let expected = self.under(minus(self.space.log(view[at]), self.means[colour]));
-        view.map(|rgb| likeliest(&price(&expected, &Sample::new(rgb, self.space), 0)))
-    }
-
-    /// How far this camera's gain strays along each axis, going by the scan.
-    fn gain_spread(&self) -> [f32; 3] {
-        array::from_fn(|axis| {
-            let seen: f32 = self.gains[..6].iter().map(|&gain| dot(gain, GAIN_AXES[axis]).powi(2)).sum();
-            (seen / 5.0 + (0.6 * usual_spread()[axis]).powi(2)).sqrt()
-        })
-    }
-}
-
-/// One explanation of a later view.
-pub(in crate::vision) struct View {
-    pub cost: f32,
-    /// What each sticker looks most like in this explanation's light.
-    pub likeliest: [usize; 9],
-    /// How far the typical sticker is from its colour, in units of scatter.
-    pub distance: f32,
-}
-
-/// The cost of the sticker at `place` on its face as each colour.
-fn price(expected: &[Expected; 6], sample: &Sample, place: usize) -> [f32; 6] {
-    let costs = expected.each_ref().map(|expected| expected.compare(sample).cost);
-    let most = if place == centre(0) { costs[likeliest(&costs)] + LOGO } else { f32::INFINITY };
-    costs.map(|cost| cost.min(most))
-}
-
-fn usual_spread() -> [f32; 3] {
-    [EXPOSURE, BALANCE, BALANCE]
-}
-
-fn gain_misfit(gain: Log, spread: [f32; 3]) -> f32 {
-    GAIN_AXES.iter().zip(spread).map(|(&axis, spread)| (dot(gain, axis) / spread).powi(2)).sum()
-}
-
-/// Student's t with 8 degrees of freedom: automatic white balance swings far on a face of one colour.
-fn gain_cost(gain: Log, spread: [f32; 3]) -> f32 {
-    5.5 * (gain_misfit(gain, spread) / 8.0).ln_1p()
-}
-
-/// Pulls the gain whose channels begin at unknown `first` towards none, as [`gain_cost`] does.
-fn hold_gain<const N: usize>(problem: &mut LeastSquares<N>, first: usize, gain: Log, spread: [f32; 3]) {
-    let weight = 11.0 / (8.0 + gain_misfit(gain, spread));
-    for (axis, spread) in GAIN_AXES.iter().zip(spread) {
-        problem.observe(&[0, 1, 2].map(|channel| (first + channel, axis[channel] / spread)), 0.0, weight);
+        let lit = self.under(Lamp::even(minus(self.space.log(view[at]), self.means[colour])));
+        let lit = Lit { bulge: 0.0, ..lit };
+        view.map(|rgb| likeliest(&lit.price(&Sample::new(rgb, self.space), CENTRE)))
     }
 }

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::legal::{self, Assemblies, Class};
-use super::palette::{ORDERS, Order, USUAL, order_cost};
+use super::palette::{ORDERS, Order, USUAL, best_order, order_cost};
 use super::sample::{Log, minus, plus};
 use super::{Costs, Labels, Model, Scan, centre, likeliest};
 
@@ -13,6 +13,9 @@ const MAX_ROUNDS: usize = 6;
 const ORDERS_WEIGHED: usize = 24;
 /// How many of those are followed to the end.
 const ORDERS_FOLLOWED: usize = 3;
+
+/// What each pair of neighbours with one colour takes off the cost of a regular cube.
+const PER_ALIKE_PAIR: f32 = 0.3;
 
 /// One explanation of a scan.
 #[derive(Clone, Debug)]
@@ -28,11 +31,11 @@ impl Fit {
     pub fn of(scan: &Scan, mut model: Model, labels: Labels) -> Fit {
         (0..3).for_each(|_| model.refit(scan, &labels));
         let costs = model.costs(scan);
-        Fit { total: model.total(scan, &costs, &labels), model, labels, costs }
+        Fit { total: model.total(scan, &costs, &labels) - regularity(&labels), model, labels, costs }
     }
 
     /// Alternates between `label` and refitting until the colours stay as they are.
-    pub fn settled(scan: &Scan, model: Model, label: impl Fn(&Costs) -> Labels) -> Fit {
+    fn settled(scan: &Scan, model: Model, label: impl Fn(&Costs) -> Labels) -> Fit {
         let labels = label(&model.costs(scan));
         let mut fit = Fit::of(scan, model, labels);
         for _ in 1..MAX_ROUNDS {
@@ -45,10 +48,21 @@ impl Fit {
         fit
     }
 
-    /// The best cube of a class near `model`.
-    pub fn cube(scan: &Scan, model: Model, class: Class) -> Fit {
-        Fit::settled(scan, model, |costs| Assemblies::new(costs).best(class))
+    /// The best legal cube near `model`.
+    fn cube(scan: &Scan, model: Model) -> Fit {
+        Fit::settled(scan, model, |costs| Assemblies::new(costs).best(Class::LEGAL))
     }
+}
+
+/// People often bring solved cubes and patterns, which chance would almost never make. This is how
+/// much cheaper that makes a cube: it can tip a near tie, and not outweigh a clear sticker.
+fn regularity(labels: &Labels) -> f32 {
+    /// A scrambled cube has about 12 of its 72 pairs of neighbours alike, and seldom twice that.
+    const BY_CHANCE: usize = 24;
+    let neighbours =
+        (0..54).flat_map(|at| [(at % 3 < 2).then_some((at, at + 1)), (at % 9 < 6).then_some((at, at + 3))]);
+    let alike = neighbours.flatten().filter(|&(a, b)| labels[a] == labels[b]).count();
+    PER_ALIKE_PAIR * alike.saturating_sub(BY_CHANCE) as f32
 }
 
 /// Explanations of a scan, the cheapest first in each list.
@@ -64,17 +78,22 @@ pub(in crate::vision) fn explain(scan: &Scan) -> Explanations {
     let mut cubes = Vec::new();
     for start in starts(scan) {
         let grouping = Fit::settled(scan, start, nine_of_each);
-        let orders = likely_orders(&grouping.costs);
-        let labels = grouping.labels.map(|colour| orders[0].iter().position(|&old| old == colour).unwrap_or(0));
-        let renamed = Fit::of(scan, grouping.model.reordered(&orders[0]), labels);
-        if keep(&mut groupings, renamed) {
-            for order in &orders {
-                keep(&mut cubes, Fit::cube(scan, grouping.model.reordered(order), Class::LEGAL));
+        let (by_centres, _) = best_order(&array::from_fn(|face| grouping.costs[centre(face)]));
+        let labels = grouping.labels.map(|colour| by_centres.iter().position(|&old| old == colour).unwrap_or(0));
+        let costs = grouping.costs.map(|costs| by_centres.map(|colour| costs[colour]));
+        if keep(&mut groupings, Fit { model: grouping.model.reordered(&by_centres), labels, costs, ..grouping }) {
+            for order in &likely_orders(&grouping.costs) {
+                keep(&mut cubes, Fit::cube(scan, grouping.model.reordered(order)));
             }
         }
     }
     if let Some(start) = from_centres(scan) {
-        keep(&mut cubes, Fit::cube(scan, start, Class::LEGAL));
+        keep(&mut cubes, Fit::cube(scan, start.clone()));
+        // On a cube that is nearly solved, a face's light and its colour are easily confused.
+        let solved = Fit::of(scan, start, array::from_fn(|sticker| sticker / 9));
+        if solved.model.scale() < 2.0 {
+            keep(&mut cubes, Fit::cube(scan, solved.model));
+        }
     }
     Explanations { cubes, groupings }
 }

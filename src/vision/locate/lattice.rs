@@ -26,7 +26,7 @@ pub(super) struct Proposal {
 impl Proposal {
     /// About 1 for a clear face, given the `evidence` of the picture's edges.
     pub fn score(&self, evidence: f32) -> f32 {
-        0.7 * evidence + 0.3 * self.support / 9.0 - 0.07 * (self.overflow - 1.5).max(0.0)
+        0.7 * evidence + 0.3 * self.support / 9.0 - 0.1 * (self.overflow - 2.0).max(0.0)
     }
 }
 

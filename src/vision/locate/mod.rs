@@ -7,7 +7,7 @@ mod evidence;
 mod lattice;
 
 use super::Picture;
-use super::grid::Grid;
+use super::grid::{Grid, upright};
 use super::linear::cheapest;
 use edges::Edges;
 
@@ -18,16 +18,18 @@ const WORKING_SIDES: [f32; 4] = [220.0, 110.0, 400.0, 800.0];
 /// A score that ends the search early.
 const CERTAIN: f32 = 0.85;
 /// The least score of a face.
-const ENOUGH: f32 = 0.6;
+const ENOUGH: f32 = 0.55;
 /// The least evidence for a face on a stored grid, which has no rival places to beat.
-const ENOUGH_WHERE_STORED: f32 = 0.3;
+const ENOUGH_WHERE_STORED: f32 = 0.35;
+/// How far a face may be from the stored grid and still count as being there, in cells.
+const IN_PLACE: f32 = 0.7;
 
 /// The face's grid, with its top towards the picture's. A face at or near the `stored` grid comes
 /// before one elsewhere.
 pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
     let (pixels, shrunk_by) = picture.kept();
     let long_side = pixels.width().max(pixels.height()) as f32;
-    let is_expected = |grid: &Grid| stored.is_none_or(|stored| stored.is_near(grid, 0.7));
+    let is_expected = |grid: &Grid| stored.is_none_or(|stored| stored.is_near(grid, IN_PLACE));
     let mut found: Vec<(Grid, f32)> = Vec::new();
     let mut at_stored = 0.0f32;
     let mut tried = Vec::new();
@@ -51,9 +53,16 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         }
     }
     found.retain(|&(_, score)| score >= ENOUGH);
-    let best =
-        |expected: bool| cheapest(found.iter().filter(|(grid, _)| is_expected(grid) == expected), |found| -found.1);
-    let trusted = stored.filter(|_| at_stored >= ENOUGH_WHERE_STORED);
-    let grid = best(true).map(|found| found.0).or(trusted).or_else(|| best(false).map(|found| found.0))?;
-    Grid::through(super::grid::upright(grid.corners())?)
+    let best_within = |cells: f32| {
+        let near = found.iter().filter(|(grid, _)| stored.is_none_or(|stored| stored.is_near(grid, cells)));
+        cheapest(near.copied(), |(_, score)| -score)
+    };
+    // A cube that has moved by a whole cell still fills six cells of the stored grid.
+    let moved = best_within(1.6).is_some_and(|(_, score)| score > at_stored + 0.15);
+    let trusted = stored.filter(|_| at_stored >= ENOUGH_WHERE_STORED && !moved);
+    let grid = match best_within(IN_PLACE) {
+        Some((grid, score)) if best_within(1.6).is_none_or(|(_, other)| other < score + 0.15) => grid,
+        _ => trusted.or_else(|| Some(best_within(f32::INFINITY)?.0))?,
+    };
+    Grid::through(upright(grid.corners())?)
 }
