@@ -1,31 +1,117 @@
-//! Cubes from the command line or from standard input.
+//! Cubes from the command line, a file or standard input. Memory stays bounded whatever comes in.
 
-use std::io::{self, BufRead};
+use std::fs::File;
+use std::io::{self, BufRead, Read};
+use std::path::{Path, PathBuf};
 
 use super::output::{Outcome, Output};
 use crate::cube::Cube;
+use crate::cube::text::{self, Layout, MAX_TEXT};
 use crate::failure::Failure;
+
+/// The largest file that is read whole: 300,000 cubes. Standard input has no such limit.
+const MAX_FILE: usize = 16 << 20;
 
 /// The cube or cubes that a command works on.
 #[derive(clap::Args)]
 pub(super) struct Cubes {
     /// The cube: 54 stickers or Reid's 20 pieces; `-` reads one cube a line from standard input
-    #[arg(required = true, value_name = "CUBE")]
+    #[arg(required_unless_present = "file", value_name = "CUBE")]
     cube: Vec<String>,
+    /// Read the cube from this file, on any number of lines, or one cube a line; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "cube")]
+    file: Option<PathBuf>,
+    /// The order of the stickers: `net`, or six faces such as ULFRBD [default: whichever of URFDLB,
+    /// ULFRBD and net is legal]
+    #[arg(long)]
+    layout: Option<Layout>,
 }
 
 impl Cubes {
     /// Calls `answer` for each cube in order. A bad one is reported, and the rest go on.
     pub fn each(&self, out: &Output, mut answer: impl FnMut(Cube) -> Outcome) -> Outcome {
-        if self.cube != ["-"] {
-            return answer(self.cube.join(" ").parse()?);
-        }
-        for line in io::stdin().lock().lines().take_while(|_| !out.is_closed()) {
-            let line = line.map_err(|error| Failure::new("syntax", error))?;
-            if let Err(failure) = line.parse().map_err(Failure::from).and_then(&mut answer) {
-                out.fail(&failure);
+        let mut take = |text: &str, place: &str| {
+            let reading = text::read(text, self.layout)?;
+            if let Some(layout) = reading.inferred {
+                out.note(&format!("{place}read as {}; --layout {layout} says so outright", layout.describe()));
             }
+            answer(reading.cube)
+        };
+        if let Some(path) = &self.file {
+            let text = read_file(path)?;
+            let is_whole = |line: &str| !text::read(line, None).is_err_and(|error| error.code() == "syntax");
+            if !text.lines().any(is_whole) {
+                return take(&text, "");
+            }
+            return each_line(text.as_bytes(), out, |line, place| match line.trim().is_empty() {
+                true => Ok(()),
+                false => take(line, place),
+            });
         }
-        Ok(())
+        if self.cube == ["-"] {
+            return each_line(io::stdin().lock(), out, take);
+        }
+        let text = self.cube.join(" ");
+        take(&text, "").map_err(|failure| match failure.code == "syntax" && Path::new(&text).is_file() {
+            true => Failure::new("syntax", format!("{text} is a file and not a cube; put --file before it")),
+            false => failure,
+        })
     }
+}
+
+/// Gives `take` each line and the words that say where it is, and reports the lines that fail.
+fn each_line(mut input: impl BufRead, out: &Output, mut take: impl FnMut(&str, &str) -> Outcome) -> Outcome {
+    let unreadable = |error| Failure::new("failed", format!("cannot read standard input: {error}"));
+    let mut line = Vec::new();
+    for number in (1u64..).take_while(|_| !out.is_closed()) {
+        line.clear();
+        if input.by_ref().take(MAX_TEXT as u64 + 1).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
+            break;
+        }
+        let is_cut = line.len() > MAX_TEXT && !line.ends_with(b"\n");
+        let place = format!("line {number}: ");
+        let outcome = match is_cut {
+            true => Err(text::too_long().into()),
+            false => utf8(line.trim_ascii_end()).and_then(|line| take(line, &place)),
+        };
+        if let Err(failure) = outcome {
+            out.fail(&Failure { message: place + &failure.message, ..failure });
+        }
+        if is_cut {
+            input.skip_until(b'\n').map_err(unreadable)?;
+        }
+    }
+    Ok(())
+}
+
+fn utf8(bytes: &[u8]) -> Result<&str, Failure> {
+    str::from_utf8(bytes).map_err(|error| {
+        Failure::new("syntax", format!("byte {} is not text; save it as UTF-8", error.valid_up_to() + 1))
+    })
+}
+
+/// The text of a file, or of standard input for `-`, in UTF-8 or in the UTF-16 that Windows writes.
+pub(super) fn read_file(path: &Path) -> Result<String, Failure> {
+    let source: io::Result<Box<dyn Read>> = if path == Path::new("-") {
+        Ok(Box::new(io::stdin()))
+    } else {
+        File::open(path).map(|file| Box::new(file) as _)
+    };
+    let mut bytes = Vec::new();
+    source
+        .and_then(|source| source.take(MAX_FILE as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::new("failed", format!("cannot read {}: {error}", path.display())))?;
+    if bytes.len() > MAX_FILE {
+        let message = format!("{} is larger than {} MB; split it up", path.display(), MAX_FILE >> 20);
+        return Err(Failure::new("limit", message));
+    }
+    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&units.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match &bytes[..] {
+        [0xff, 0xfe, units @ ..] => utf16(units, u16::from_le_bytes),
+        [0xfe, 0xff, units @ ..] => utf16(units, u16::from_be_bytes),
+        bytes => utf8(bytes)?.to_owned(),
+    };
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

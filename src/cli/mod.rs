@@ -9,6 +9,7 @@ mod output;
 mod plan;
 mod scan;
 mod solve;
+mod spelling;
 mod tables;
 
 use std::process::ExitCode;

@@ -15,9 +15,12 @@ mod face;
 mod moves;
 mod notation;
 mod orientation;
+pub(crate) mod patterns;
 pub(crate) mod pieces;
 mod state;
 mod stickers;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 mod validate;
 

@@ -178,6 +178,11 @@ impl fmt::Debug for FaceMove {
     }
 }
 
+/// The moves that undo `moves`.
+pub(crate) fn inverse(moves: &[Move]) -> Vec<Move> {
+    moves.iter().rev().map(|turn| turn.inverse()).collect()
+}
+
 /// Singmaster notation, with single spaces.
 pub(crate) fn spell<M: fmt::Display>(moves: &[M]) -> String {
     moves.iter().map(M::to_string).collect::<Vec<_>>().join(" ")

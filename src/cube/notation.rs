@@ -6,6 +6,8 @@
 //! amount   = digits, and a sign of inversion before or after them
 //! ```
 
+use super::moves::inverse;
+use super::text::is_invisible;
 use super::{Face, Layer, Move};
 
 /// The longest text, in bytes.
@@ -82,14 +84,14 @@ impl<'a> Parser<'a> {
     fn skip_filler(&mut self, in_square: bool) -> Result<(), NotationError> {
         loop {
             self.rest = self.rest.trim_start_matches(|c: char| {
-                c.is_whitespace() || "\u{feff}\u{200b}.;·".contains(c) || (c == ',' && !in_square)
+                c.is_whitespace() || is_invisible(c) || ".;·_→".contains(c) || (c == ',' && !in_square)
             });
             self.rest = if self.rest.starts_with("//") || self.rest.starts_with('#') {
                 self.rest.trim_start_matches(|c| c != '\n' && c != '\r')
             } else if let Some(comment) = self.rest.strip_prefix("/*") {
                 let unclosed = || self.error("syntax", self.rest, "this comment never ends; close it with */");
                 comment.split_once("*/").ok_or_else(unclosed)?.1
-            } else if let Some(rest) = after_length_note(self.rest) {
+            } else if let Some(rest) = self.rest.strip_prefix("->").or_else(|| after_length_note(self.rest)) {
                 rest
             } else {
                 return Ok(());
@@ -125,10 +127,7 @@ impl<'a> Parser<'a> {
             ('x' | 'X', _) => Layer::X,
             ('y' | 'Y', _) => Layer::Y,
             ('z' | 'Z', _) => Layer::Z,
-            _ => {
-                let cause = format!("{letter:?} is not a move; use U R F D L B, r or Rw, M E S or x y z, then ' or 2");
-                return Err(self.error("syntax", start, &cause));
-            }
+            _ => return Err(self.error("syntax", start, &no_move(letter))),
         };
         let (count, inverted) = self.amount()?;
         let quarters = (count % 4) as i32;
@@ -139,6 +138,11 @@ impl<'a> Parser<'a> {
         let start = self.rest;
         if depth > MAX_DEPTH {
             return Err(self.error("limit", start, &format!("brackets nest more than {MAX_DEPTH} deep; flatten them")));
+        }
+        if is_old_rotation(start) {
+            let cause = "a small letter alone in square brackets is a rotation to some and a wide move to others; \
+                         write x, y or z, or leave the brackets out";
+            return Err(self.error("syntax", start, cause));
         }
         self.eat(&[open]);
         let square = open == '[';
@@ -181,7 +185,7 @@ impl<'a> Parser<'a> {
 
     /// How often, and whether backwards.
     fn amount(&mut self) -> Result<(usize, bool), NotationError> {
-        let mut inverted = self.eat(INVERSE);
+        let before = self.sign();
         let digits = leading_digits(self.rest);
         let count = match digits.parse::<usize>() {
             Ok(count) if count <= MAX_MOVES => count,
@@ -190,11 +194,34 @@ impl<'a> Parser<'a> {
             _ => 1,
         };
         self.rest = &self.rest[digits.len()..];
-        if !inverted && !self.eat(&['+']) {
-            inverted = self.eat(INVERSE);
-        }
-        Ok((count, inverted))
+        Ok((count, before.or_else(|| self.sign()).unwrap_or(false)))
     }
+
+    /// Takes a sign of direction, and says whether it means backwards.
+    fn sign(&mut self) -> Option<bool> {
+        if self.eat(&['+']) {
+            return Some(false);
+        }
+        (!self.rest.starts_with("->") && self.eat(INVERSE)).then_some(true)
+    }
+}
+
+fn no_move(letter: char) -> String {
+    if letter.is_ascii_digit() {
+        format!(
+            "{letter:?} follows no move; write it straight after one, as in R2. Layers of larger cubes are not known"
+        )
+    } else if letter == '+' || (letter != 'i' && INVERSE.contains(&letter)) {
+        format!("{letter:?} follows no move; a move takes one such sign, with no space before it")
+    } else {
+        format!("{letter:?} is not a move; use U R F D L B, r or Rw, M E S or x y z, then ' or 2")
+    }
+}
+
+/// Whether `text` starts with the like of `[r]` or `[u2]`, which older scrambles use for rotations.
+fn is_old_rotation(text: &str) -> bool {
+    let amount = text.strip_prefix('[').and_then(|text| text.strip_prefix(['u', 'r', 'f', 'd', 'l', 'b']));
+    amount.is_some_and(|amount| amount.trim_start_matches(['2', '\'', '’']).starts_with(']'))
 }
 
 fn leading_digits(text: &str) -> &str {
@@ -215,6 +242,83 @@ fn after_length_note(text: &str) -> Option<&str> {
     inner[..end].split(',').map(str::trim).all(is_length).then(|| &inner[end + 1..])
 }
 
-fn inverse(moves: &[Move]) -> Vec<Move> {
-    moves.iter().rev().map(|turn| turn.inverse()).collect()
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::cube::spell;
+    use crate::cube::tests::any_moves;
+    use crate::testing::seeded;
+
+    #[test]
+    fn every_spelling_is_read() {
+        for (typed, meant) in [
+            ("", ""),
+            ("RUR'U'", "R U R' U'"),
+            ("Rw r' Uw2 M E' S2 x Y' z2", "r r' u2 M E' S2 x y' z2"),
+            ("R’ U′ F` Di L‘", "R' U' F' D' L'"),
+            ("U+ U- U2 U+2 U1 U3 U2' U'2 U3' U4 U²", "U U' U2 U2 U U' U2 U2 U U2"),
+            ("R, U; F . D_L -> B->R", "R U F D L B R"),
+            ("\u{feff}R\u{a0}U\u{200b}\r\nF", "R U F"),
+            ("(R U)2 (F D)' (L)2' {B}", "R U R U D' F' L' L' B"),
+            ("(R U)*2 (F) x3 (D) × 2 (L) x2", "R U R U F F F D D L x2"),
+            ("[R, U][F: D]", "R U R' U' F D F'"),
+            ("[F: [R, U]]' [R U]", "F U R U' R' F' R U"),
+            ("R // U\nF /* D */ L # B", "R F L"),
+            ("R (20f) U (26q) F (18f*) D (21 moves) L (26q, 20f)", "R U F D L"),
+        ] {
+            assert_eq!(spell(&parse_moves(typed).unwrap()), meant, "{typed}");
+        }
+    }
+
+    #[test]
+    fn faults_are_pointed_at() {
+        for (typed, place) in [
+            ("R’ U Q", "character 6:"),
+            ("R U 2", "character 5:"),
+            ("3Rw", "character 1:"),
+            ("R++", "character 3:"),
+            ("R''", "character 3:"),
+            ("R (U F", "character 3:"),
+            ("R U) F", "character 4:"),
+            ("[R, U)", "character 6:"),
+            ("[R, U, F]", "character 6:"),
+            ("R [u']", "character 3:"),
+            ("R /* U", "character 3:"),
+            ("R U\nF ?", "line 2, character 3:"),
+        ] {
+            let error = parse_moves(typed).unwrap_err();
+            assert!(error.code() == "syntax" && error.to_string().starts_with(place), "{typed}: {error}");
+        }
+    }
+
+    #[test]
+    fn limits_are_exact() {
+        let nested = |depth: usize| format!("{}R{}", "(".repeat(depth), ")".repeat(depth));
+        assert_eq!(parse_moves("(R U)5000").unwrap().len(), MAX_MOVES);
+        assert!(parse_moves(&nested(MAX_DEPTH)).is_ok());
+        let doubling = format!("{}R{}", "[".repeat(15), ", U]".repeat(15));
+        let beyond = ["(R U)5000 R", "(((R U)999)999)999", "R99999999999999999999999", &doubling];
+        for typed in beyond.into_iter().chain([&*nested(MAX_DEPTH + 1), &" ".repeat(MAX_TEXT + 1)]) {
+            assert_eq!(parse_moves(typed).unwrap_err().code(), "limit", "{typed:.40}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn printed_moves_read_back_with_or_without_spaces(moves in any_moves()) {
+            prop_assert_eq!(&parse_moves(&spell(&moves)).unwrap(), &moves);
+            prop_assert_eq!(&parse_moves(&spell(&moves).replace(' ', "")).unwrap(), &moves);
+        }
+
+        #[test]
+        fn any_text_is_read_or_refused_with_a_place(text in r"[RUrwxMi0-9'’²×()\[\]{},:*/#+> \n-]{0,30}") {
+            if let Err(error) = parse_moves(&text) {
+                prop_assert!(error.to_string().contains("character "));
+            }
+        }
+    }
 }

@@ -90,6 +90,15 @@ pub(super) fn assemble(stickers: &Stickers) -> Option<Cube> {
     Some(Cube { corners, twists, edges, flips })
 }
 
+/// The cube that stickers named after their centres show, if it can be solved. Quick to refuse.
+pub(super) fn legal(stickers: &Stickers) -> Option<Cube> {
+    let axis = |sticker: usize| stickers.0[sticker].index() % 3;
+    if EDGE_STICKERS.iter().any(|&[one, other]| axis(one) == axis(other)) {
+        return None;
+    }
+    assemble(stickers).filter(|cube| check_laws(cube).is_ok())
+}
+
 /// Names the places for which `is_odd_one` holds when they are exactly `count`. On a scrambled cube
 /// no piece is more at fault than another, and this gives `None`.
 fn culprits<const SIDES: usize>(

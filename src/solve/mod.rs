@@ -22,6 +22,7 @@ mod limits;
 #[cfg(test)]
 mod mechanisms;
 mod memory;
+mod methods;
 mod model;
 mod perm;
 mod price;
@@ -43,4 +44,5 @@ pub(crate) use build::BuildError;
 pub(crate) use costs::{Costs, StepCost};
 pub(crate) use engine::{Engine, TableOptions};
 pub(crate) use memory::MEMORY_MB;
+pub(crate) use methods::Method;
 pub(crate) use workers::{MAX_THREADS, all_cores};

@@ -1,0 +1,187 @@
+//! Cubes typed in every accepted form, and with every kind of slip.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::cube::tests::{any_cube, made_by};
+use crate::cube::{Face, Stickers, sticker_name, turn_face};
+use crate::testing::seeded;
+
+fn scrambled() -> Cube {
+    made_by("R U2 F' L D B2 R' U F2 D' L2 B U' R2 F D2 L'")
+}
+
+/// The stickers in the order of `layout`, each as its colour's entry in `symbols`.
+fn typed<'a>(stickers: &Stickers, layout: Layout, symbols: [&'a str; 6]) -> Vec<&'a str> {
+    let mut typed = vec![""; 54];
+    for (at, colour) in stickers.0.iter().enumerate() {
+        typed[layout.position(at)] = symbols[colour.index()];
+    }
+    typed
+}
+
+fn in_colours(stickers: &Stickers, layout: Layout) -> String {
+    typed(stickers, layout, ["w", "r", "g", "y", "o", "b"]).concat()
+}
+
+fn usual_layout() -> impl Strategy<Value = Layout> {
+    prop::sample::select(&Layout::USUAL[..])
+}
+
+#[track_caller]
+fn assert_refused(text: &str, code: &str, words: &str) {
+    let error = read(text, None).unwrap_err();
+    assert!(error.code() == code && error.to_string().contains(words), "{}: {error}", error.code());
+}
+
+#[test]
+fn any_six_symbols_with_any_separators() {
+    for symbols in [
+        ["U", "R", "F", "D", "L", "B"],
+        ["B", "L", "U", "F", "R", "D"],
+        ["0", "1", "2", "3", "4", "5"],
+        ["d", "D", "n", "c", "f", "b"],
+        ["#", "*", "+", "-", ".", ":"],
+        ["白", "红", "绿", "黄", "橙", "蓝"],
+        ["⬜\u{fe0f}", "🟥", "🟩", "🟨", "🟧", "🟦"],
+    ] {
+        for separator in ["", " ", ", ", "\r\n", "\t"] {
+            let text = typed(&scrambled().stickers(), Layout::USUAL[0], symbols).join(separator);
+            assert_eq!(text.parse(), Ok(scrambled()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn text_from_programs_and_pages() {
+    let letters = scrambled().to_string();
+    let faces: Vec<&str> = (0..6).map(|face| &letters[face * 9..][..9]).collect();
+    let names = typed(&scrambled().stickers(), Layout::USUAL[0], ["white", "red", "green", "yellow", "orange", "blue"]);
+    let [u, r, f, d, l, b] = faces[..] else { unreachable!() };
+    for text in [
+        format!("\u{feff}“{letters}”."),
+        format!("{}{}", letters[..20].to_lowercase(), &letters[20..]),
+        format!("my_cube = '{letters}';"),
+        format!("{{\"cube\": \"{letters}\"}}"),
+        format!("{:?}", letters.chars().collect::<Vec<_>>()),
+        format!("{names:#?}"),
+        faces.join("/"),
+        faces.join(":"),
+        format!("+---+\n│{}│\n+---+", faces.join("│\n│")),
+        format!("up={u}\ndown = {d}\nLeft: {l}\nR: {r}\n'back': '{b}'\nfront: {f}"),
+    ] {
+        assert_eq!(read(&text, None), Ok(Reading { cube: scrambled(), inferred: None }), "{text}");
+    }
+}
+
+#[test]
+fn a_net_is_read_across_its_four_middle_faces() {
+    let net = "UUF UUF UUF  LLL FFD RRR UBB  LLL FFD RRR UBB  LLL FFD RRR UBB  DDB DDB DDB";
+    assert_eq!(read(net, None), Ok(Reading { cube: made_by("R"), inferred: Some(Layout::Net) }));
+}
+
+#[test]
+fn kociembas_order_wins_unless_another_is_asked_for() {
+    let text = in_colours(&made_by("U2 D2 F2 B2 L2 R2").stickers(), Layout::USUAL[0]);
+    assert_eq!(read(&text, None).unwrap().inferred, None);
+    assert!(read(&scrambled().to_string(), Some(Layout::Net)).is_err());
+}
+
+#[test]
+fn an_unusual_order_is_suggested_and_can_be_asked_for() {
+    let layout: Layout = "udlrbf".parse().unwrap();
+    let text = in_colours(&scrambled().stickers(), layout);
+    assert_refused(&text, "pieces", "--layout UDLRBF");
+    assert_eq!(read(&text, Some(layout)).unwrap().cube, scrambled());
+    assert!("UULRBF".parse::<Layout>().is_err());
+}
+
+#[test]
+fn a_wrong_length_gets_advice() {
+    let letters = scrambled().to_string();
+    assert_refused("", "syntax", "has 0");
+    assert_refused(&letters[1..], "syntax", "has 53");
+    assert_refused(&format!("'{}'", &letters[2..]), "syntax", "has 52");
+    assert_refused(&letters[6..], "syntax", "centres");
+    assert_refused(&"URFDLB".repeat(16), "syntax", "4×4×4");
+    assert_refused("R U R' U2", "syntax", "cubebot apply");
+    assert_refused("UUUUUUUUU RRRRRRRRR FFFFFFFF DDDDDDDDD LLLLLLLLL BBBBBBBBB", "syntax", "group 3 has 8");
+    assert_refused(&"U".repeat(MAX_TEXT + 1), "limit", "10000");
+}
+
+#[test]
+fn wrong_colours_are_pointed_at() {
+    let letters = scrambled().to_string();
+    for stray in ["X", "?"] {
+        assert_refused(&format!("{}{stray}{}", &letters[..11], &letters[12..]), "counts", "Sticker 12");
+    }
+    assert_refused(&"U".repeat(54), "counts", "54 of \"U\"");
+    let mut stickers = Stickers::SOLVED;
+    stickers.0.swap(4, 9);
+    assert_refused(&stickers.to_string(), "pieces", "U5 and R5");
+}
+
+#[test]
+fn reids_notation_and_its_slips() {
+    let solved = Cube::SOLVED.to_reid();
+    assert_eq!(made_by("R").to_reid(), "UF FR UB UL DF BR DB DL DR FL UR BL FDR FRU UBL ULF BRD DFL DLB BUR");
+    assert_refused(&solved[3..], "syntax", "19 pieces");
+    assert_refused(&solved.replace("UB ", "UX "), "syntax", "piece 3, at UB");
+    assert_refused(&solved.replace("UB ", "UF "), "counts", "edge at UB");
+    assert_refused(&solved.replace("UFR", "URF"), "pieces", "corner at URF");
+    assert_refused(&solved.replace("UFR", "FRU"), "twist", "URF");
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn every_usual_layout_is_found(cube in any_cube(), layout in usual_layout()) {
+        let inferred = Some(layout).filter(|&layout| layout != Layout::USUAL[0]);
+        prop_assert_eq!(read(&in_colours(&cube.stickers(), layout), None), Ok(Reading { cube, inferred }));
+    }
+
+    #[test]
+    fn reids_notation_reads_back(cube in any_cube()) {
+        let reid = cube.to_reid();
+        for text in [reid.to_lowercase().replace(' ', ",\n"), reid.replace(' ', ""), reid] {
+            prop_assert_eq!(text.parse(), Ok(cube));
+        }
+    }
+
+    #[test]
+    fn a_flip_is_diagnosed_in_its_own_layout(mut cube in any_cube(), layout in usual_layout()) {
+        cube.flips[3] ^= 1;
+        assert_refused(&in_colours(&cube.stickers(), layout), "flip", "flipped");
+    }
+
+    #[test]
+    fn one_mistyped_sticker_is_found(cube in any_cube(), layout in usual_layout(), at in 0..54usize) {
+        let mut stickers = cube.stickers();
+        stickers.0[at] = stickers.0[at].opposite();
+        let place = format!("{} (number {})", sticker_name(at), layout.position(at) + 1);
+        assert_refused(&in_colours(&stickers, layout), "counts", &place);
+    }
+
+    #[test]
+    fn a_mirrored_corner_is_named_in_its_own_layout(cube in any_cube(), layout in usual_layout()) {
+        let mut stickers = cube.stickers();
+        stickers.0.swap(8, 9);
+        assert_refused(&in_colours(&stickers, layout), "pieces", "corner at URF (stickers U9 R1 F3)");
+    }
+
+    #[test]
+    fn a_turned_face_is_turned_back(cube in any_cube(), layout in usual_layout(), side in 0..6usize, by in 1..4u8) {
+        let mut stickers = cube.stickers();
+        let face = turn_face(stickers.face(Face::ALL[side]), by);
+        stickers.0[side * 9..][..9].copy_from_slice(&face);
+        let error = read(&in_colours(&stickers, layout), None).unwrap_err();
+        prop_assert_eq!((error.code(), error.suggestion()), ("turned", Some(cube)));
+        prop_assert!(error.to_string().contains(&cube.to_string()));
+    }
+
+    #[test]
+    fn any_text_is_refused_with_a_message(text in "[URFé_:= ,'\\[]{40,70}|[URFDLB]{54}|([URFß]{2,3} ){20}|\\PC{54}") {
+        prop_assert!(read(&text, None).is_err_and(|error| error.to_string().contains(['.', ';'])));
+    }
+}
