@@ -86,7 +86,16 @@ fn look<'a>(paths: &'a [PathBuf], turns: [u8; 6], calibration: &Calibration) -> 
         let picture = open(path)?;
         Ok(Look { path, face: vision::see(&picture, calibration).map(|face| face.turned(quarters)), picture })
     };
-    paths.iter().zip(turns).map(look).collect()
+    let mut looks = paths.iter().zip(turns).map(look).collect::<Result<Vec<_>, Failure>>()?;
+    // A face that is too faint to be found on its own may lie where the others did.
+    let found: Vec<_> = looks.iter().filter_map(|look| Some((look.picture.size(), look.face.clone().ok()?))).collect();
+    for (look, quarters) in looks.iter_mut().zip(turns).filter(|(look, _)| look.face.is_err()) {
+        let mut alike = found.iter().filter(|(size, _)| *size == look.picture.size());
+        if let Some(face) = alike.find_map(|(_, seen)| vision::see(&look.picture, &calibration.expecting(seen)).ok()) {
+            look.face = Ok(face.turned(quarters));
+        }
+    }
+    Ok(looks)
 }
 
 fn open(path: &Path) -> Result<Picture, Failure> {

@@ -6,8 +6,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use super::Rgb;
 use super::grid::{Grid, Point, upright};
+use super::{Rgb, Sighting};
 use crate::settings::{Invalid, SettingsError, Source, Whole};
 
 /// The format that this program reads and writes.
@@ -115,6 +115,14 @@ impl Calibration {
     pub(super) fn grid(&self, size: [u32; 2]) -> Option<Grid> {
         let stretch = |axis: usize| self.grid.size.as_ref().map_or(1.0, |was| size[axis] as f32 / was[axis].0 as f32);
         Grid::through(self.corners()?.map(|[x, y]| [x * stretch(0), y * stretch(1)]))
+    }
+
+    /// The same calibration, with the grid where a face was seen. A camera that has not moved finds
+    /// a faint face more easily that way.
+    pub fn expecting(&self, seen: &Sighting) -> Calibration {
+        let corners = Some(seen.corners().map(Vec::from).into());
+        let size = Some(seen.picture_size().map(Whole).into());
+        Calibration { grid: StoredGrid { corners, size }, ..self.clone() }
     }
 
     pub(super) fn is_mirrored(&self) -> bool {

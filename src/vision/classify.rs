@@ -10,8 +10,9 @@ use super::colour::legal::{Assemblies, Class};
 use super::colour::search::{Explanations, Fit, explain, keep};
 use super::colour::{CENTRE, Labels, Scan, likeliest, stickers, strain};
 use super::linear::cheapest;
+use super::patch::Patch;
 use super::refusal::Cause;
-use super::{Calibration, Reading, Refusal, Rgb, Sighting, diagnose};
+use super::{Calibration, Reading, Refusal, Sighting, diagnose};
 use crate::cube::{Cube, Face};
 
 /// How much dearer the second-best cube must be.
@@ -22,6 +23,8 @@ const MARGIN_PER_FORCED: f32 = 0.15;
 const OVERRULED: f32 = 3.0;
 /// How many stickers may be overruled, apart from those under glare.
 const MAX_OVERRULED: usize = 2;
+/// The margin from which one more may be.
+const UNRIVALLED: f32 = 15.0;
 /// How many stickers may be overruled in all.
 const MAX_HIDDEN: usize = 4;
 /// The most that legality may cost, apart from glare.
@@ -38,13 +41,13 @@ const MIN_SEPARATION: f32 = 2.5;
 
 /// Reads a cube from its faces, upright and in the order URFDLB.
 pub(crate) fn classify(faces: &[Sighting; 6], calibration: &Calibration) -> Result<Reading, Refusal> {
-    let colours = faces.each_ref().map(Sighting::colours);
-    let scan = Scan::new(colours.map(Some), calibration.colours());
+    let patches = faces.each_ref().map(Sighting::patches);
+    let scan = Scan::new(patches.map(Some), calibration.colours());
     let Explanations { mut cubes, groupings } = explain(&scan);
     let margins = weigh_rivals(&scan, &mut cubes);
-    let trial = Trial { colours, scan, best: &cubes[0], grouping: &groupings[0], margins };
+    let trial = Trial { patches, scan, best: &cubes[0], grouping: &groupings[0], margins };
 
-    if let Some(pair) = diagnose::same_picture(&colours) {
+    if let Some(pair) = diagnose::same_picture(&patches) {
         return Err(refusal(Cause::SeenTwice(pair), whole(&pair), trial.grouping));
     }
     let contested = trial.is_contested()?;
@@ -56,7 +59,7 @@ pub(crate) fn classify(faces: &[Sighting; 6], calibration: &Calibration) -> Resu
 
 /// The best cube, and what it is judged against.
 struct Trial<'a> {
-    colours: [[Rgb; 9]; 6],
+    patches: [[Patch; 9]; 6],
     scan: Scan,
     best: &'a Fit,
     /// The best way to sort the stickers into six colours, cube or not.
@@ -89,9 +92,10 @@ impl Trial<'_> {
         let overruled: Vec<usize> = (0..54).filter(|&at| strains[at] > OVERRULED).collect();
         let unglared = overruled.iter().filter(|at| !glared.contains(at));
         let (centres, others): (Vec<usize>, Vec<usize>) = unglared.partition(|&at| at % 9 == CENTRE);
+        let is_unrivalled = self.margins.iter().all(|&margin| margin > UNRIVALLED);
         // Only one centre carries a logo.
         centres.len() <= 1
-            && others.len() <= MAX_OVERRULED
+            && others.len() <= MAX_OVERRULED + usize::from(is_unrivalled)
             && overruled.len() <= MAX_HIDDEN
             && self.unsettled().is_empty()
             && self.forced(self.best) < MAX_FORCED
@@ -144,7 +148,7 @@ impl Trial<'_> {
             let (alike, _) = best.model.closest_colours();
             doubtful.extend((0..54).filter(|&at| alike.contains(&best.labels[at])));
         }
-        let lighting = diagnose::lighting(&self.colours, &doubtful, &best.model.glared(&self.scan, &best.labels));
+        let lighting = diagnose::lighting(&self.patches, &doubtful, &best.model.glared(&self.scan, &best.labels));
         refusal(Cause::Unsure(lighting), doubtful, best)
     }
 }
@@ -158,8 +162,8 @@ pub(crate) fn guess(faces: &[Option<Sighting>; 6], calibration: &Calibration) ->
     if faces.iter().flatten().count() < 5 {
         return None;
     }
-    let colours = faces.each_ref().map(|face| face.as_ref().map(Sighting::colours));
-    let explanations = explain(&Scan::new(colours, calibration.colours()));
+    let patches = faces.each_ref().map(|face| face.as_ref().map(Sighting::patches));
+    let explanations = explain(&Scan::new(patches, calibration.colours()));
     Cube::from_stickers(&stickers(&explanations.cubes[0].labels)).ok()
 }
 

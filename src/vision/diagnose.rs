@@ -3,14 +3,14 @@
 
 use std::array;
 
-use super::Rgb;
 use super::colour::legal::{Assemblies, Class, best_piece};
 use super::colour::palette::names;
 use super::colour::search::Fit;
 use super::colour::{Costs, Labels, Scan, stickers};
 use super::linear::{cheapest, quantile};
+use super::patch::{Patch, level};
 use super::refusal::{Lighting, TurnFault};
-use super::sighting::{difference, mirror_face};
+use super::sighting::mirror_face;
 use crate::cube::pieces::{CORNER_STICKERS, CORNERS, EDGE_STICKERS, EDGES};
 use crate::cube::{Cube, Face, turn_face};
 
@@ -29,8 +29,8 @@ fn twins<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) ->
 }
 
 /// Two faces whose colours differ by no more than a camera's noise.
-pub(super) fn same_picture(faces: &[[Rgb; 9]; 6]) -> Option<[Face; 2]> {
-    twins(faces, |a, b| difference(a, b) < 0.05)
+pub(super) fn same_picture(faces: &[[Patch; 9]; 6]) -> Option<[Face; 2]> {
+    twins(faces, |a, b| a.iter().zip(b).all(|(a, b)| a.difference(b) < 0.05))
 }
 
 /// Two faces with the same centre, and at most one other sticker that differs.
@@ -134,10 +134,10 @@ fn by_turns<const SIDES: usize>(all_turned: &[Costs; 4], place: &[usize; SIDES],
 }
 
 /// What is wrong with the light on the faces that have `doubtful` stickers.
-pub(super) fn lighting(faces: &[[Rgb; 9]; 6], doubtful: &[usize], glared: &[usize]) -> Lighting {
+pub(super) fn lighting(faces: &[[Patch; 9]; 6], doubtful: &[usize], glared: &[usize]) -> Lighting {
     let lit = (0..6).filter(|&face| doubtful.iter().any(|at| at / 9 == face)).flat_map(|face| faces[face]);
-    let mut levels: Vec<f32> = lit.map(|rgb| rgb.into_iter().max().map_or(0.0, f32::from)).collect();
-    let is_white = |&at: &usize| faces[at / 9][at % 9].iter().all(|&value| value > 200);
+    let mut levels: Vec<f32> = lit.map(|patch| f32::from(level(patch.colour))).collect();
+    let is_white = |&at: &usize| faces[at / 9][at % 9].colour.iter().all(|&value| value > 200);
     if levels.is_empty() {
         Lighting::Fine
     } else if quantile(&mut levels, 0.5) >= 250.0 {

@@ -77,6 +77,13 @@ impl Grid {
         distance(self.centre(), other.centre()) < cells * pitch && (other.pitch() / pitch).ln().abs() < 0.4 * cells
     }
 
+    /// The grid whose centre is at `cells` on this one.
+    pub fn moved(&self, cells: Point) -> Grid {
+        let ([x, y], h) = (self.at(cells), &self.0);
+        let shrink = 1.0 / (h[6] * cells[0] + h[7] * cells[1] + 1.0);
+        Grid([h[0] * shrink, h[1] * shrink, x, h[3] * shrink, h[4] * shrink, y, h[6] * shrink, h[7] * shrink])
+    }
+
     /// The same grid in a picture `factor` times as large.
     pub fn scaled(&self, factor: f32) -> Grid {
         Grid(std::array::from_fn(|at| if at < 6 { self.0[at] * factor } else { self.0[at] }))

@@ -12,6 +12,7 @@ mod grid;
 mod learn;
 mod linear;
 mod locate;
+mod patch;
 mod picture;
 mod reading;
 mod refusal;

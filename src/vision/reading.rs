@@ -1,6 +1,6 @@
 //! A cube that was read, and what its scan taught about its colours.
 
-use super::colour::{Model, centre};
+use super::colour::{CENTRE, Model};
 use super::linear::cheapest;
 use super::{Rgb, Sighting};
 use crate::cube::{Cube, Face};
@@ -42,14 +42,14 @@ impl Reading {
 
     /// Compares a later view with the colours that it should have, named after this scan's faces.
     pub fn check(&self, sighting: &Sighting, expected: &[Face; 9]) -> Agreement {
-        let (view, expected) = (sighting.colours(), expected.map(Face::index));
+        let (view, expected) = (sighting.patches(), expected.map(Face::index));
         let wanted = self.model.view_cost(&view, &expected);
         // The light is unknown, so each colour is tried for two stickers and the rest follow.
-        let guesses = [0, centre(0)].into_iter().flat_map(|at| (0..6).map(move |colour| (at, colour)));
+        let guesses = [0, CENTRE].into_iter().flat_map(|at| (0..6).map(move |colour| (at, colour)));
         let mut others: Vec<_> = guesses.map(|(at, colour)| self.model.view_if(&view, at, colour)).collect();
         others.push(wanted.likeliest);
         // A logo may hide the centre, which cannot move without the rest of the face.
-        others.retain(|other| (0..9).any(|at| at != centre(0) && other[at] != expected[at]));
+        others.retain(|other| (0..9).any(|at| at != CENTRE && other[at] != expected[at]));
         let other = cheapest(others.iter().map(|other| self.model.view_cost(&view, other)), |view| view.cost);
         let lead = other.as_ref().map_or(f32::NEG_INFINITY, |other| wanted.cost - other.cost);
         if lead < AGREES_WITHIN && wanted.distance < MAX_DISTANCE {

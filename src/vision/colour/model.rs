@@ -8,6 +8,7 @@ use super::sample::{Expected, Log, Look, Match, Sample, Space, minus, plus};
 use super::{CENTRE, Costs, Labels, likeliest};
 use crate::vision::Rgb;
 use crate::vision::linear::{LeastSquares, quantile};
+use crate::vision::patch::{Patch, level};
 
 /// The calibration's colours act as stickers on a seventh face, with a lamp of their own.
 const CALIBRATED: usize = 6;
@@ -23,30 +24,45 @@ const PAST_WHITE: f32 = 0.2;
 const MIN_SCALE: f32 = 0.7;
 /// The median misfit of a sticker. Student's t has 2.8, and fitting hides part of it.
 const USUAL_MISFIT: f32 = 2.0;
+/// What it costs to take the lesser of a cell's two colours as the sticker's.
+const SECOND_COLOUR: f32 = 1.0;
 /// The most that a centre pays for being any colour, since it may carry a logo.
 const LOGO: f32 = 9.0;
+
+/// A [`Patch`], ready for comparing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    pub first: Sample,
+    second: Option<Sample>,
+}
+
+impl Cell {
+    fn new(patch: Patch, space: Space) -> Cell {
+        Cell { first: Sample::new(patch.colour, space), second: patch.second.map(|rgb| Sample::new(rgb, space)) }
+    }
+}
 
 /// What was seen: up to 54 stickers, and the calibration's colours.
 #[derive(Clone, Debug)]
 pub(in crate::vision) struct Scan {
-    pub(super) samples: [Option<Sample>; 54],
-    pub(super) calibrated: [Option<Sample>; 6],
+    pub(super) samples: [Option<Cell>; 54],
+    pub(super) calibrated: [Option<Cell>; 6],
     pub(super) space: Space,
 }
 
 impl Scan {
-    pub fn new(faces: [Option<[Rgb; 9]>; 6], calibrated: [Option<Rgb>; 6]) -> Scan {
-        let brightest = |rgb: &Rgb| f32::from(rgb[0].max(rgb[1]).max(rgb[2]));
+    pub fn new(faces: [Option<[Patch; 9]>; 6], calibrated: [Option<Rgb>; 6]) -> Scan {
+        let brightest = |patch: &Patch| f32::from(level(patch.colour));
         let mut levels: Vec<f32> = faces.iter().flatten().flatten().map(brightest).chain([128.0]).collect();
         let space = Space::around(quantile(&mut levels, 0.5));
         Scan {
-            samples: array::from_fn(|at| faces[at / 9].map(|face| Sample::new(face[at % 9], space))),
-            calibrated: calibrated.map(|rgb| rgb.map(|rgb| Sample::new(rgb, space))),
+            samples: array::from_fn(|at| faces[at / 9].map(|face| Cell::new(face[at % 9], space))),
+            calibrated: calibrated.map(|rgb| rgb.map(|rgb| Cell::new(Patch::plain(rgb), space))),
             space,
         }
     }
 
-    pub(super) fn seen(&self) -> impl Iterator<Item = (usize, &Sample)> {
+    pub(super) fn seen(&self) -> impl Iterator<Item = (usize, &Cell)> {
         self.samples.iter().enumerate().filter_map(|(at, sample)| Some((at, sample.as_ref()?)))
     }
 }
@@ -70,12 +86,16 @@ struct Lit {
 }
 
 impl Lit {
-    fn compare(&self, sample: &Sample, place: usize, colour: usize) -> Match {
-        self.colours[colour].brightened(self.lamp.shift_at(place, self.bulge)).compare(sample)
+    fn compare(&self, sample: &Cell, place: usize, colour: usize) -> Match {
+        let expected = self.colours[colour].brightened(self.lamp.shift_at(place, self.bulge));
+        let first = expected.compare(&sample.first);
+        let second = sample.second.map(|second| expected.compare(&second));
+        let second = second.map(|found| Match { cost: found.cost + SECOND_COLOUR, ..found });
+        second.filter(|second| second.cost < first.cost).unwrap_or(first)
     }
 
     /// The cost of the sticker at `place` as each colour.
-    fn price(&self, sample: &Sample, place: usize) -> [f32; 6] {
+    fn price(&self, sample: &Cell, place: usize) -> [f32; 6] {
         let costs = array::from_fn(|colour| self.compare(sample, place, colour).cost);
         let most = if place == CENTRE { costs[likeliest(&costs)] + LOGO } else { f32::INFINITY };
         costs.map(|cost| cost.min(most))
@@ -186,16 +206,16 @@ impl Model {
         self.bulge += steps[BULGE];
 
         let faces = self.faces();
-        let misfit = |(at, sample): (usize, &Sample)| faces[at / 9].compare(sample, at % 9, labels[at]).misfit;
+        let misfit = |(at, sample): (usize, &Cell)| faces[at / 9].compare(sample, at % 9, labels[at]).misfit;
         let typical = quantile(&mut scan.seen().map(misfit).collect::<Vec<_>>(), 0.5);
         self.scale = (self.scale * (typical / USUAL_MISFIT).sqrt()).clamp(MIN_SCALE, 6.0);
     }
 
     /// The cost of a later view of one face if it has these colours, in whatever light suits them.
-    pub fn view_cost(&self, view: &[Rgb; 9], colours: &[usize; 9]) -> View {
-        let samples = view.map(|rgb| Sample::new(rgb, self.space));
+    pub fn view_cost(&self, view: &[Patch; 9], colours: &[usize; 9]) -> View {
+        let samples = view.map(|patch| Cell::new(patch, self.space));
         let spread = Spread::like(&self.lamps[..CALIBRATED]);
-        let shifts: [Log; 9] = array::from_fn(|at| minus(samples[at].log, self.means[colours[at]]));
+        let shifts: [Log; 9] = array::from_fn(|at| minus(samples[at].first.log, self.means[colours[at]]));
         let mut lamp = Lamp::even(array::from_fn(|channel| quantile(&mut shifts.map(|shift| shift[channel]), 0.5)));
         for _ in 0..4 {
             let lit = self.under(lamp);
@@ -223,9 +243,9 @@ impl Model {
     }
 
     /// The colours that a view seems to have, if its light is such that sticker `at` has `colour`.
-    pub fn view_if(&self, view: &[Rgb; 9], at: usize, colour: usize) -> [usize; 9] {
-        let lit = self.under(Lamp::even(minus(self.space.log(view[at]), self.means[colour])));
+    pub fn view_if(&self, view: &[Patch; 9], at: usize, colour: usize) -> [usize; 9] {
+        let lit = self.under(Lamp::even(minus(self.space.log(view[at].colour), self.means[colour])));
         let lit = Lit { bulge: 0.0, ..lit };
-        view.map(|rgb| likeliest(&lit.price(&Sample::new(rgb, self.space), CENTRE)))
+        view.map(|patch| likeliest(&lit.price(&Cell::new(patch, self.space), CENTRE)))
     }
 }

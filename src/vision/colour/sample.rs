@@ -6,6 +6,7 @@
 use std::array;
 
 use crate::vision::Rgb;
+use crate::vision::patch::level;
 
 /// The scatter of a sticker's brightness, from uneven light.
 const SHADE: f32 = 0.11;
@@ -23,6 +24,10 @@ const GLARE: f32 = 7.0;
 const PARTIAL_GLARE: f32 = 3.0;
 /// The cost of a shadow on a sticker.
 const SHADOW: f32 = 5.0;
+/// The cost of something black in front of a sticker.
+const HIDDEN: f32 = 8.0;
+/// How dark that is, as a share of a typical sticker's brightest channel.
+const BLACK: f32 = 0.16;
 /// The share of the pedestal that shade leaves as it is.
 const SHADE_FLOOR: f32 = 0.5;
 /// The sheen on a channel that is nearly black is bounded by this many times [`VEIL`].
@@ -46,12 +51,14 @@ const CLIPPED: u8 = 250;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Space {
     pedestal: f32,
+    /// Anything darker in all channels may be a gripper or a gap, and no sticker at all.
+    black: f32,
 }
 
 impl Space {
     /// For stickers whose brightest channel is typically `level`.
     pub fn around(level: f32) -> Space {
-        Space { pedestal: 4.0 + PEDESTAL * level }
+        Space { pedestal: 4.0 + PEDESTAL * level, black: BLACK * level }
     }
 
     pub fn log(&self, rgb: Rgb) -> Log {
@@ -205,6 +212,9 @@ impl Expected {
     /// The cost of the sample as this colour in the shadow of a gripper or a hand.
     fn shadow_cost(&self, sample: &Sample) -> f32 {
         let light = dot(sample.rgb.map(f32::from), self.values) / (dot(self.values, self.values) + 1.0);
+        if f32::from(level(sample.rgb)) < self.space.black {
+            return HIDDEN;
+        }
         if light > 0.8 {
             return f32::INFINITY;
         }

@@ -109,7 +109,7 @@ pub(in crate::vision) fn keep(fits: &mut Vec<Fit>, fit: Fit) -> bool {
 }
 
 fn from_centres(scan: &Scan) -> Option<Model> {
-    let centres: Vec<Log> = (0..6).map(|face| Some(scan.samples[centre(face)]?.log)).collect::<Option<_>>()?;
+    let centres: Vec<Log> = (0..6).map(|face| Some(scan.samples[centre(face)]?.first.log)).collect::<Option<_>>()?;
     Some(Model::starting_from(centres.try_into().ok()?, scan.space))
 }
 
@@ -117,8 +117,9 @@ fn from_centres(scan: &Scan) -> Option<Model> {
 fn starts(scan: &Scan) -> Vec<Model> {
     let mean =
         |logs: &[Log]| logs.iter().fold([0.0; 3], |sum, &log| plus(sum, log)).map(|sum| sum / logs.len().max(1) as f32);
-    let seen = mean(&scan.seen().map(|(_, sample)| sample.log).collect::<Vec<_>>());
-    let calibrated = array::from_fn(|colour| scan.calibrated[colour].map_or(USUAL[0][colour], |sample| sample.rgb));
+    let seen = mean(&scan.seen().map(|(_, sample)| sample.first.log).collect::<Vec<_>>());
+    let calibrated =
+        array::from_fn(|colour| scan.calibrated[colour].map_or(USUAL[0][colour], |sample| sample.first.rgb));
     let palettes = (calibrated != USUAL[0]).then_some(calibrated).into_iter().chain(USUAL);
     let lit = palettes.map(|palette| {
         let logs = palette.map(|rgb| scan.space.log(rgb));

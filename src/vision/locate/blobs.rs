@@ -4,7 +4,9 @@
 //! threshold: faint seams part them early, and noisy stickers close up late.
 
 use super::edges::Edges;
+use crate::vision::Rgb;
 use crate::vision::grid::{Point, distance};
+use crate::vision::patch::are_alike;
 
 /// Edge strengths up to which patches grow, in steps of about 1.4.
 const THRESHOLDS: [f32; 12] = [0.008, 0.012, 0.017, 0.024, 0.034, 0.048, 0.067, 0.095, 0.135, 0.19, 0.27, 0.38];
@@ -14,6 +16,8 @@ const MIN_AREA: u32 = 24;
 const MIN_FILL: f64 = 0.8;
 /// Length over width; a face tilted by 50° has 1.55.
 const MAX_STRETCH: f64 = 1.75;
+/// Nine stickers, and a few squares around the cube that happen to look the same.
+const MAX_TWINS: usize = 12;
 /// Bounds the work on a picture full of squares.
 const MAX_BLOBS: usize = 160;
 
@@ -126,12 +130,26 @@ pub(super) fn find(edges: &Edges) -> Vec<Blob> {
             patches.moments[owners[at] as usize].add(Moments::of_pixel(x.into(), y.into()));
         }
         let sized = patches.moments.iter().filter(|moments| (MIN_AREA..=max_area).contains(&moments.area));
-        sized.filter_map(Moments::as_sticker).take(4 * MAX_BLOBS).for_each(|blob| remember(&mut blobs, blob));
+        sized.filter_map(Moments::as_sticker).take(8 * MAX_BLOBS).for_each(|blob| remember(&mut blobs, blob));
     }
+    let mut blobs = without_tiles(&blobs, edges);
     let merit = |blob: &Blob| blob.side * f32::from(blob.seen.min(3));
     blobs.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
     blobs.truncate(MAX_BLOBS);
     blobs
+}
+
+/// Drops the blobs of a keyboard or a tiled floor, which would crowd out the cube's: a cube has only
+/// nine stickers of a colour.
+fn without_tiles(blobs: &[Blob], edges: &Edges) -> Vec<Blob> {
+    let coloured: Vec<_> = blobs.iter().filter_map(|blob| Some((blob, edges.colour_at(blob.centre)?))).collect();
+    let is_tile = |&(blob, colour): &(&Blob, Rgb)| {
+        let near = coloured.iter().filter(|(other, _)| distance(blob.centre, other.centre) < 6.0 * blob.side);
+        let mut twins =
+            near.filter(|(other, its)| (other.side / blob.side - 1.0).abs() < 0.15 && are_alike(colour, *its));
+        twins.nth(MAX_TWINS).is_some()
+    };
+    coloured.iter().filter(|blob| !is_tile(blob)).map(|&(blob, _)| *blob).collect()
 }
 
 /// Adds a blob, in place of what it grew from.

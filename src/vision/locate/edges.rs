@@ -6,6 +6,7 @@ use image::RgbImage;
 use crate::vision::Rgb;
 use crate::vision::grid::Point;
 use crate::vision::linear::quantile;
+use crate::vision::patch::level;
 
 /// A face needs about five pixels a sticker.
 const MIN_SIDE: usize = 16;
@@ -26,7 +27,7 @@ impl Edges {
             return None;
         }
         let colours = shrink(pixels, factor, width, height);
-        let brightest = |colour: &Rgb| f32::from(colour[0].max(colour[1]).max(colour[2]));
+        let brightest = |colour: &Rgb| f32::from(level(*colour));
         let bright = quantile(&mut colours.iter().step_by(11).map(brightest).collect::<Vec<_>>(), 0.9);
         // Without a pedestal, noise in the blacks would be the strongest edge of all.
         let pedestal = 8.0 + 0.25 * bright;

@@ -1,42 +1,81 @@
 //! How much a grid looks like a cube's face, whatever the colours of its stickers and its body.
 
 use super::edges::Edges;
+use crate::vision::Rgb;
+use crate::vision::colour::CENTRE;
 use crate::vision::grid::{Grid, Point, cell};
 use crate::vision::linear::quantile;
+use crate::vision::patch::{are_alike, level};
 
 /// The edge strength of a flat surface, from a camera's noise and compression.
 const NOISE: f32 = 0.012;
+/// What a side counts for that lies beyond a tight crop: neither for the face nor against it.
+const CROPPED: f32 = 0.7;
+/// What a side counts for between two cells of one colour, where blur can hide a stickerless seam.
+const SEAMLESS: f32 = 0.3;
+/// By what factor those two may raise the evidence of the borders that were seen.
+const MAX_EXCUSED: f32 = 1.4;
+/// The share of a cell's inside that should be flat; a logo or a gripper may take the rest.
+const FLAT_SHARE: f32 = 0.6;
 /// Offsets from a cell's middle at which it should be flat.
 const INSIDE: [f32; 5] = [-0.24, -0.12, 0.0, 0.12, 0.24];
+/// Towards each side of a cell.
+const DIRECTIONS: [Point; 4] = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
 /// Offsets along a side at which its border is looked for, clear of rounded corners.
 const ALONG: [f32; 3] = [-0.2, 0.0, 0.2];
 /// Offsets from the middle between which a border lies: a sticker's rim, or a seam.
 const ACROSS: [f32; 7] = [0.33, 0.37, 0.41, 0.45, 0.49, 0.53, 0.57];
+
+/// What is taken off for things that are more often found on keyboards, tiles and machines than on a
+/// cube: tiny cells, no colour in any of them, and a pattern that goes on beyond the nine.
+pub(super) fn doubt(edges: &Edges, grid: &Grid, evidence: f32) -> f32 {
+    let is_grey = |colour: Rgb| colour.iter().all(|&value| level(colour) - value <= 4 + level(colour) / 5);
+    let colourless = (0..9).filter_map(|at| edges.colour_at(grid.at(cell(at)))).all(is_grey);
+    let goes_on = |step: &&Point| of_face(edges, &grid.moved(**step)) > 0.9 * evidence;
+    let repeats = evidence > 0.7 && DIRECTIONS.iter().filter(goes_on).count() >= 2;
+    let tiny = 20.0 * grid.pitch() < edges.width.max(edges.height) as f32;
+    0.07 * f32::from(tiny) + 0.1 * f32::from(colourless) + 0.45 * f32::from(repeats)
+}
 
 /// From 0 to 1. The worst cells count double, since a grid one cell off is right in the other six.
 pub(super) fn of_face(edges: &Edges, grid: &Grid) -> f32 {
     let Some(colours) = (0..9).map(|at| edges.colour_at(grid.at(cell(at)))).collect::<Option<Vec<_>>>() else {
         return 0.0;
     };
-    let brightness = |at: usize| colours[at].into_iter().max().map_or(0.0, f32::from);
+    let brightness = |at: usize| f32::from(level(colours[at]));
     let brightest = (0..9).map(brightness).fold(1.0, f32::max);
-    let mut cells: [f32; 9] = std::array::from_fn(|at| {
-        // No sticker is black, but the holes in a robot are, and they can be square.
-        let lit = if at == 4 { 1.0 } else { (brightness(at) / (0.18 * brightest)).min(1.0) };
-        lit * of_cell(edges, grid, cell(at))
-    });
-    cells.sort_by(f32::total_cmp);
-    (cells.iter().sum::<f32>() + cells[..3].iter().sum::<f32>()) / 12.0
+    let sides: [[Side; 4]; 9] = std::array::from_fn(|at| sides_of(edges, grid, cell(at)));
+    let total = |value: fn(&Side) -> f32| {
+        let mut cells: [f32; 9] = std::array::from_fn(|at| {
+            // No sticker is black, but the holes in a robot are, and they can be square.
+            let lit = if at == CENTRE { 1.0 } else { (brightness(at) / (0.18 * brightest)).min(1.0) };
+            let mut sides = sides[at].each_ref().map(value);
+            sides.sort_by(f32::total_cmp);
+            lit * (0.3 * (sides[0] + sides[1]) + 0.2 * (sides[2] + sides[3]))
+        });
+        cells.sort_by(f32::total_cmp);
+        (cells.iter().sum::<f32>() + cells[..3].iter().sum::<f32>()) / 12.0
+    };
+    // Excuses alone would make a face of a blank wall.
+    total(|side| side.clarity.max(side.excuse)).min(MAX_EXCUSED * total(|side| side.clarity))
 }
 
-/// How clearly a cell's borders stand out from its inside.
-fn of_cell(edges: &Edges, grid: &Grid, [u, v]: Point) -> f32 {
+/// One side of one cell.
+#[derive(Default)]
+struct Side {
+    /// How clearly its border stands out from the cell's inside, from 0 to 1.
+    clarity: f32,
+    /// What it counts for where there is a reason for seeing no border.
+    excuse: f32,
+}
+
+fn sides_of(edges: &Edges, grid: &Grid, [u, v]: Point) -> [Side; 4] {
     let strength = |[du, dv]: Point| edges.strength_at(grid.at([u + du, v + dv]));
     let mut inside: Vec<f32> = INSIDE.iter().flat_map(|&du| INSIDE.map(|dv| strength([du, dv]))).flatten().collect();
     if inside.is_empty() {
-        return 0.0;
+        return Default::default();
     }
-    let roughness = quantile(&mut inside, 0.7) + NOISE;
+    let roughness = quantile(&mut inside, FLAT_SHARE) + NOISE;
     let side = |[x, y]: Point| {
         let point = |along: f32, across: f32| [x * across + y * along, y * across + x * along];
         let mut borders =
@@ -44,10 +83,14 @@ fn of_cell(edges: &Edges, grid: &Grid, [u, v]: Point) -> f32 {
         borders.sort_by(f32::total_cmp);
         let contrast = (borders[0] + borders[1]) / 2.0 / roughness;
         let clarity = ((contrast - 1.0) / (contrast + 0.5) * 1.25).clamp(0.0, 1.0);
-        // A side beyond a tight crop speaks neither for the face nor against it.
-        if strength(point(0.0, 0.5)).is_none() { clarity.max(0.7) } else { clarity }
+        let colour = |across: f32| edges.colour_at(grid.at([u + x * across, v + y * across]));
+        let is_inner = (u + x).abs() < 1.5 && (v + y).abs() < 1.5;
+        let excuse = match (colour(0.0), colour(0.5), colour(1.0)) {
+            (_, None, _) => CROPPED,
+            (Some(own), _, Some(next)) if is_inner && are_alike(own, next) => SEAMLESS,
+            _ => 0.0,
+        };
+        Side { clarity, excuse }
     };
-    let mut sides = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].map(side);
-    sides.sort_by(f32::total_cmp);
-    0.3 * (sides[0] + sides[1]) + 0.2 * (sides[2] + sides[3])
+    DIRECTIONS.map(side)
 }

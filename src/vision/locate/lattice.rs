@@ -30,7 +30,8 @@ impl Proposal {
     }
 }
 
-pub(super) fn propose(blobs: &[Blob]) -> Vec<Proposal> {
+/// Grids that the blobs suggest, and the `expected` ones fitted to them.
+pub(super) fn propose(blobs: &[Blob], expected: impl Iterator<Item = Grid>) -> Vec<Proposal> {
     let mut seeds = Vec::new();
     for (at, a) in blobs.iter().enumerate() {
         for b in blobs[..at].iter().filter(|b| a.side.max(b.side) < 1.5 * a.side.min(b.side)) {
@@ -47,7 +48,7 @@ pub(super) fn propose(blobs: &[Blob]) -> Vec<Proposal> {
             distinct.push(grid);
         }
     }
-    distinct.into_iter().filter_map(|grid| refine(blobs, grid)).collect()
+    distinct.into_iter().chain(expected).filter_map(|grid| refine(blobs, grid)).collect()
 }
 
 /// Adds, with its support, each square grid in which `b` lies `step` cells from `a`.
@@ -74,7 +75,7 @@ fn seed(blobs: &[Blob], a: &Blob, b: &Blob, step: [i32; 2], seeds: &mut Vec<(Gri
     for top in step[1] as usize..3 {
         for left in step[0] as usize..3 {
             let support: f32 = filled[top..top + 3].iter().flat_map(|row| &row[left..left + 3]).sum();
-            if support > 2.3 {
+            if support > 1.9 {
                 seeds.push((Grid::square(lattice.at([left as f32 - 1.0, top as f32 - 1.0]), column), support));
             }
         }

@@ -19,8 +19,8 @@ const WORKING_SIDES: [f32; 4] = [220.0, 110.0, 400.0, 800.0];
 const CERTAIN: f32 = 0.85;
 /// The least score of a face.
 const ENOUGH: f32 = 0.55;
-/// The least evidence for a face on a stored grid, which has no rival places to beat.
-const ENOUGH_WHERE_STORED: f32 = 0.35;
+/// The least score of a face on a stored grid, which has no rival places to beat.
+const ENOUGH_WHERE_STORED: f32 = 0.45;
 /// How far a face may be from the stored grid and still count as being there, in cells.
 const IN_PLACE: f32 = 0.7;
 
@@ -41,8 +41,13 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         tried.push(factor);
         let Some(edges) = Edges::of(pixels, factor as usize) else { continue };
         let scale = (factor * shrunk_by) as f32;
-        for proposal in lattice::propose(&blobs::find(&edges)) {
-            let score = proposal.score(evidence::of_face(&edges, &proposal.grid));
+        // People crop photographs to the face.
+        let (width, height) = (edges.width as f32, edges.height as f32);
+        let cropped = Grid::through([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]);
+        let expected = cropped.into_iter().chain(stored.map(|stored| stored.scaled(1.0 / scale)));
+        for proposal in lattice::propose(&blobs::find(&edges), expected) {
+            let evidence = evidence::of_face(&edges, &proposal.grid);
+            let score = proposal.score(evidence) - evidence::doubt(&edges, &proposal.grid, evidence);
             found.push((proposal.grid.scaled(scale), score));
         }
         if let Some(stored) = stored {
@@ -52,7 +57,8 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
             break;
         }
     }
-    found.retain(|&(_, score)| score >= ENOUGH);
+    let least = |grid: &Grid| if stored.is_some() && is_expected(grid) { ENOUGH_WHERE_STORED } else { ENOUGH };
+    found.retain(|(grid, score)| *score >= least(grid));
     let best_within = |cells: f32| {
         let near = found.iter().filter(|(grid, _)| stored.is_none_or(|stored| stored.is_near(grid, cells)));
         cheapest(near.copied(), |(_, score)| -score)
