@@ -1,10 +1,16 @@
 //! Between the solver and the mechanism: the costs that one minimises, and the plan that results.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
 use serde::{Deserialize, Serialize};
 
-use crate::cube::spell;
-use crate::robot::{Mechanism, Route};
-use crate::solve::{Costs, StepCost};
+use crate::cube::{Cube, FaceMove, Layer, Move, Orientation, spell};
+use crate::hardware::Latch;
+use crate::robot::{Mechanism, Pose, Route};
+use crate::solve::{Costs, Engine, Limits, StepCost};
 
 /// All that the solver knows of a robot.
 pub(crate) fn costs(mechanism: &Mechanism) -> Costs {
@@ -28,5 +34,57 @@ impl PlannedStep {
     pub fn list(route: &Route) -> Vec<PlannedStep> {
         let steps = route.steps.iter();
         steps.map(|step| PlannedStep { name: step.name.to_owned(), turn: spell(&step.effect), ms: step.ms }).collect()
+    }
+}
+
+/// Turns of the whole cube that bring it from U on top and F in front to `orientation`.
+pub(super) fn rotations(orientation: Orientation) -> Vec<Move> {
+    let turns = |layer: Layer| (0..4).map(move |quarters| Move::new(layer, quarters));
+    let tilts = turns(Layer::X).chain(turns(Layer::Z));
+    let mut ways = tilts.flat_map(|tilt| turns(Layer::Y).map(move |spin| tilt.into_iter().chain(spin).collect::<Vec<_>>()));
+    ways.find(|way| Orientation::HOME.after_all(way).0 == orientation).expect("a tilt and a spin reach all 24")
+}
+
+/// The moves, on the cube's own faces, that solve it fastest from `pose`.
+pub(super) fn search(engine: &Engine, cube: &Cube, pose: Pose, limits: &Limits) -> Vec<FaceMove> {
+    let solution = engine.search(&cube.after(&rotations(pose.orientation)), pose.stance, limits);
+    solution.moves().iter().map(|turn| turn.on(pose.orientation.face_at(turn.face()))).collect()
+}
+
+/// A search that runs while the robot is still moving to show its last face.
+pub(super) struct EarlySearch {
+    cube: Cube,
+    pose: Pose,
+    started: Instant,
+    cancel: Arc<AtomicBool>,
+    thread: Option<JoinHandle<Vec<FaceMove>>>,
+}
+
+impl EarlySearch {
+    /// Longer than any last leg of a scan; it is cancelled well before.
+    const LONGEST: Duration = Duration::from_secs(60);
+
+    pub fn start(engine: &Arc<Engine>, cube: Cube, pose: Pose, threads: usize) -> EarlySearch {
+        let cancel = Arc::<AtomicBool>::default();
+        let (engine, limits) = (engine.clone(), Limits::new().threads(threads).time(Self::LONGEST).cancel(cancel.clone()));
+        let thread = thread::spawn(move || search(&engine, &cube, pose, &limits));
+        EarlySearch { cube, pose, started: Instant::now(), cancel, thread: Some(thread) }
+    }
+
+    /// Its moves, if it was for this cube and pose, once it has had at least `budget`.
+    pub fn take(mut self, cube: &Cube, pose: Pose, budget: Duration, latch: &Latch) -> Option<Vec<FaceMove>> {
+        let thread = self.thread.take_if(|_| (self.cube, self.pose) == (*cube, pose))?;
+        while self.started.elapsed() < budget && !thread.is_finished() && !latch.is_tripped() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        self.cancel.store(true, Ordering::Relaxed);
+        thread.join().ok()
+    }
+}
+
+impl Drop for EarlySearch {
+    fn drop(&mut self) {
+        self.cancel.store(true, Ordering::Relaxed);
+        self.thread.take().map(JoinHandle::join);
     }
 }

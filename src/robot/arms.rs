@@ -140,11 +140,13 @@ impl Design for Arms {
         (0..self.stances.len()).filter_map(|to| self.step(&self.stances[from], to)).collect()
     }
 
+    fn camera_side(&self) -> Face {
+ self.camera }
+
     /// A shut jaw that is turned off neutral lies across the faces beside it.
-    fn camera(&self, stance: usize) -> Option<Face> {
+    fn has_view(&self, stance: usize) -> bool {
         let mut arms = self.sides.iter().zip(&self.stances[stance]);
         arms.all(|(side, &(quarters, open))| quarters == 0 || open || side.opposite() == self.camera)
-            .then_some(self.camera)
     }
 
     fn settle(&self, at: &[f64]) -> (Vec<Stroke>, usize) {

@@ -9,7 +9,6 @@ use super::joint::is_square;
 use super::mechanism::{Design, Stroke};
 use super::turntable::{Table, flip};
 use super::{Joint, JointSettings, RobotSettings, Step};
-use crate::cube::Face;
 use crate::settings::Invalid;
 
 const TABLE: usize = 0;
@@ -74,8 +73,8 @@ impl Design for Cubotino {
         steps
     }
 
-    fn camera(&self, stance: usize) -> Option<Face> {
-        (stance % 2 == 1).then_some(Face::U)
+    fn has_view(&self, stance: usize) -> bool {
+        stance % 2 == 1
     }
 
     fn settle(&self, at: &[f64]) -> (Vec<Stroke>, usize) {

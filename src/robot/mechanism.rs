@@ -83,9 +83,12 @@ pub(super) trait Design: Send + Sync {
     fn stances(&self) -> usize;
     /// The safe steps out of a stance.
     fn steps(&self, from: usize) -> Vec<Step>;
-    /// The side of the cube that the camera faces, if it has a clear view in this stance. It sees
-    /// that side as the unfolded net shows it.
-    fn camera(&self, stance: usize) -> Option<Face>;
+    /// The side of the cube that the camera faces. It sees that side as the unfolded net shows it.
+    fn camera_side(&self) -> Face {
+        Face::U
+    }
+    /// Whether the camera has a clear view in a stance.
+    fn has_view(&self, stance: usize) -> bool;
     /// A safe way to some stance from any position that is not itself a collision.
     fn settle(&self, at: &[f64]) -> (Vec<Stroke>, usize);
     /// Why the joints must never be at `at`, if so.
@@ -168,8 +171,12 @@ impl Mechanism {
         &self.steps[stance]
     }
 
+    pub fn camera_side(&self) -> Face {
+        self.design.camera_side()
+    }
+
     pub fn view(&self, pose: Pose) -> Option<View> {
-        let side = self.design.camera(pose.stance)?;
+        let side = self.design.has_view(pose.stance).then(|| self.camera_side())?;
         let face = pose.orientation.face_at(side);
         let on_top = pose.orientation.face_at(side.borders()[0]);
         let turns = face.borders().iter().position(|&border| border == on_top)?;

@@ -120,7 +120,7 @@ fn tours_show_every_face_and_say_how_it_is_turned() {
             let so_far = Route { steps: tour.steps[..steps].to_vec() };
             let pose = so_far.end(Pose::START);
             let Some(view) = mechanism.view(pose) else { continue };
-            let picture = cube.after(&effect(&so_far)).face(mechanism.design.camera(pose.stance).unwrap());
+            let picture = cube.after(&effect(&so_far)).face(mechanism.camera_side());
             assert_eq!(turn_face(picture, view.turns), cube.face(view.face));
             seen.insert(view.face);
         }

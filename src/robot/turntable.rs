@@ -136,8 +136,8 @@ impl Design for Turntable {
         steps
     }
 
-    fn camera(&self, _stance: usize) -> Option<Face> {
-        Some(Face::U)
+    fn has_view(&self, _stance: usize) -> bool {
+        true
     }
 
     fn settle(&self, at: &[f64]) -> (Vec<Stroke>, usize) {

@@ -1,0 +1,97 @@
+//! The simulated camera: it renders what lies before it, and writes MJPEG two frames late.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use image::codecs::jpeg::JpegEncoder;
+use image::{Rgb, RgbImage};
+
+use super::{CameraFault, Shared};
+use crate::cube::{Face, turn_face};
+
+const SIZE: (u32, u32) = (640, 480);
+/// The cube is off centre, fills 40% of the width, and the camera is not quite straight.
+const CENTRE: (f32, f32) = (305.0, 255.0);
+const CELL: f32 = 85.0;
+const TILT_RAD: f32 = 0.03;
+const FRAMES_LATE: usize = 2;
+
+/// Western colours under a warm lamp, in the order of `Face::ALL`.
+const STICKERS: [[f32; 3]; 6] =
+    [[215., 208., 190.], [175., 35., 40.], [35., 150., 75.], [215., 195., 45.], [225., 105., 30.], [30., 70., 160.]];
+
+#[derive(Clone, Copy, PartialEq)]
+struct Scene {
+    /// `None`: a blur. `Some(None)`: the empty holder.
+    view: Option<Option<[Face; 9]>>,
+    light: f32,
+}
+
+fn render(Scene { view, light }: Scene) -> Arc<[u8]> {
+    let (sin, cos) = TILT_RAD.sin_cos();
+    let picture = RgbImage::from_fn(SIZE.0, SIZE.1, |x, y| {
+        let (dx, dy) = (x as f32 - CENTRE.0, y as f32 - CENTRE.1);
+        let (u, v) = ((dx * cos + dy * sin) / CELL + 1.5, (dy * cos - dx * sin) / CELL + 1.5);
+        let on_cube = (0.0..3.0).contains(&u) && (0.0..3.0).contains(&v);
+        let on_sticker = (u.fract() - 0.5).abs().max((v.fract() - 0.5).abs()) < 0.42;
+        let colour = match view {
+            None => [95.0, 85.0, 80.0],
+            Some(Some(face)) if on_cube && on_sticker => STICKERS[face[v as usize * 3 + u as usize].index()],
+            Some(_) if on_cube => [22.0, 21.0, 24.0],
+            Some(_) => [74.0, 66.0, 60.0],
+        };
+        let falloff = 1.0 - (dx * dx + dy * dy) / 600_000.0;
+        let grain = (x.wrapping_mul(2_654_435_761) ^ y.wrapping_mul(40_503)).wrapping_mul(2_246_822_519) >> 30;
+        Rgb(colour.map(|value| (value * falloff * light + grain as f32) as u8))
+    });
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&picture).expect("memory takes any picture");
+    jpeg.into()
+}
+
+/// Starts a stream, which runs until its pipe is closed. `exposure` is 1 for the usual.
+pub(crate) fn film(world: &Shared, exposure: f64) -> io::Result<OwnedFd> {
+    if world.lock().camera_fault == Some(CameraFault::Unplugged) {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    let (reader, writer) = std::os::unix::net::UnixStream::pair()?;
+    let world = world.clone();
+    thread::Builder::new().name("sim camera".to_owned()).spawn(move || stream(&world, exposure, writer))?;
+    Ok(reader.into())
+}
+
+fn stream(world: &Shared, exposure: f64, mut out: impl Write) -> io::Result<()> {
+    let mut on_the_way = VecDeque::new();
+    // The blur comes between any two views, so it is worth keeping.
+    let mut rendered: [Option<(Scene, Arc<[u8]>)>; 2] = [None, None];
+    loop {
+        let began = Instant::now();
+        let world = world.lock();
+        let blueprint = &world.blueprint;
+        let place = |face: [Face; 9]| {
+            let face = turn_face(face, blueprint.camera_quarters);
+            std::array::from_fn(|at| face[if blueprint.camera_mirrored { at / 3 * 3 + 2 - at % 3 } else { at }])
+        };
+        let scene = Scene { view: world.view().map(|view| view.map(place)), light: (world.light * exposure) as f32 };
+        let period = Duration::from_secs_f64((1.0 / f64::from(blueprint.fps) / blueprint.time_scale).max(0.002));
+        let fault = world.camera_fault;
+        drop(world);
+        let slot = &mut rendered[usize::from(scene.view.is_some())];
+        slot.take_if(|(shown, _)| *shown != scene);
+        on_the_way.push_back(slot.get_or_insert_with(|| (scene, render(scene))).1.clone());
+        let due = (on_the_way.len() > FRAMES_LATE).then(|| on_the_way.pop_front()).flatten().unwrap_or_default();
+        let bytes = match fault {
+            Some(CameraFault::Unplugged) => return Ok(()),
+            Some(CameraFault::Stall) => &[],
+            Some(CameraFault::Garbage) => &due[..due.len() / 2],
+            None => &due[..],
+        };
+        // Even a write of nothing fails once the reader has gone.
+        out.write(&[]).and_then(|_| out.write_all(bytes))?;
+        thread::sleep(period.saturating_sub(began.elapsed()));
+    }
+}
