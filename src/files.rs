@@ -6,23 +6,34 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
+/// Where the service keeps its run records.
+pub(crate) const SERVICE_STATE: &str = "/var/lib/cubebot";
+
 /// The folder for run records.
 pub(crate) fn state_folder() -> PathBuf {
-    folder("STATE_DIRECTORY", "XDG_STATE_HOME", ".local/state")
+    folder("STATE_DIRECTORY", SERVICE_STATE, "XDG_STATE_HOME", ".local/state")
 }
 
 /// The folder for search tables.
 pub(crate) fn cache_folder() -> PathBuf {
-    folder("CACHE_DIRECTORY", "XDG_CACHE_HOME", ".cache")
+    folder("CACHE_DIRECTORY", "/var/cache/cubebot", "XDG_CACHE_HOME", ".cache")
 }
 
-fn folder(systemd: &str, xdg: &str, under_home: &str) -> PathBuf {
+/// A folder that lasts until the next boot, where systemd gives one.
+pub(crate) fn runtime_folder() -> Option<PathBuf> {
+    env::split_paths(&env::var_os("RUNTIME_DIRECTORY")?).next()
+}
+
+/// The service's own user gets the service's folder, also outside systemd.
+fn folder(systemd: &str, service: &str, xdg: &str, under_home: &str) -> PathBuf {
+    let user = rustix::process::getuid().as_raw();
     let set = |name: &str| env::var_os(name).filter(|value| !value.is_empty());
     set(systemd)
         .and_then(|folders| env::split_paths(&folders).next())
+        .or_else(|| fs::metadata(service).is_ok_and(|folder| folder.uid() == user).then(|| service.into()))
         .or_else(|| set(xdg).map(|base| Path::new(&base).join("cubebot")))
         .or_else(|| set("HOME").map(|home| Path::new(&home).join(under_home).join("cubebot")))
-        .unwrap_or_else(|| env::temp_dir().join(format!("cubebot-{}", rustix::process::getuid().as_raw())))
+        .unwrap_or_else(|| env::temp_dir().join(format!("cubebot-{user}")))
 }
 
 /// Reads a whole file, or fails with `FileTooLarge` without reading more than `limit` bytes.

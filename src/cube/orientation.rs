@@ -67,6 +67,14 @@ impl Orientation {
         (Orientation(turned), near.into_iter().chain(far))
     }
 
+    /// Turns of the whole cube that bring it from [`Orientation::HOME`] to this.
+    pub fn rotations(self) -> Vec<Move> {
+        let turns = |axis: Face| (0..4).map(move |quarters| Move::rotation(axis, quarters));
+        let tilts = turns(Face::R).chain(turns(Face::F));
+        let mut ways = tilts.flat_map(|tilt| turns(Face::U).map(move |spin| Vec::from_iter(tilt.into_iter().chain(spin))));
+        ways.find(|way| Orientation::HOME.after_all(way).0 == self).expect("a tilt and a spin reach all 24")
+    }
+
     /// [`Orientation::after`] for a whole sequence.
     pub fn after_all(self, turns: &[Move]) -> (Orientation, Vec<FaceMove>) {
         let mut face_moves = Vec::new();

@@ -123,7 +123,7 @@ impl Run<'_> {
         let tour = self.rig.mechanism().tour(self.pose, Wanted::Any(wanted), Ending::AtRest);
         let (Some(lying), start) = (self.lying, self.pose) else { return Ok(Seen::Otherwise) };
         // The stickers by the cube's own faces, which the tour leaves as they are.
-        let undo: Vec<Move> = super::planning::rotations(start.orientation).iter().rev().map(|turn| turn.inverse()).collect();
+        let undo: Vec<Move> = start.orientation.rotations().iter().rev().map(|turn| turn.inverse()).collect();
         let own = lying.after(&undo);
         let mut agreed = 0;
         self.tour(
@@ -131,7 +131,7 @@ impl Run<'_> {
             |_| true,
             |run, pose, view, frame| {
                 let file = run.keep(&frame, "verify");
-                let lying = Some(own.after(&super::planning::rotations(pose.orientation)));
+                let lying = Some(own.after(&pose.orientation.rotations()));
                 let seen = run.develop(frame).sighting;
                 let agrees = seen.is_ok_and(|seen| run.agreement(reading, &seen, lying) == Agreement::Agrees);
                 if !agrees {

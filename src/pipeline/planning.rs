@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cube::{Cube, FaceMove, Layer, Move, Orientation, spell};
+use crate::cube::{Cube, FaceMove, spell};
 use crate::hardware::Latch;
 use crate::robot::{Mechanism, Pose, Route};
 use crate::solve::{Costs, Engine, Limits, StepCost};
@@ -37,17 +37,9 @@ impl PlannedStep {
     }
 }
 
-/// Turns of the whole cube that bring it from U on top and F in front to `orientation`.
-pub(super) fn rotations(orientation: Orientation) -> Vec<Move> {
-    let turns = |layer: Layer| (0..4).map(move |quarters| Move::new(layer, quarters));
-    let tilts = turns(Layer::X).chain(turns(Layer::Z));
-    let mut ways = tilts.flat_map(|tilt| turns(Layer::Y).map(move |spin| tilt.into_iter().chain(spin).collect::<Vec<_>>()));
-    ways.find(|way| Orientation::HOME.after_all(way).0 == orientation).expect("a tilt and a spin reach all 24")
-}
-
 /// The moves, on the cube's own faces, that solve it fastest from `pose`.
 pub(super) fn search(engine: &Engine, cube: &Cube, pose: Pose, limits: &Limits) -> Vec<FaceMove> {
-    let solution = engine.search(&cube.after(&rotations(pose.orientation)), pose.stance, limits);
+    let solution = engine.search(&cube.after(&pose.orientation.rotations()), pose.stance, limits);
     solution.moves().iter().map(|turn| turn.on(pose.orientation.face_at(turn.face()))).collect()
 }
 

@@ -45,6 +45,7 @@ pub(crate) struct Record {
     pub version: u32,
     pub id: u64,
     pub job: String,
+    pub simulated: bool,
     /// By the computer's clock, which a Pi without a network does not keep.
     pub started_unix_s: u64,
     /// `None` while it runs.

@@ -152,7 +152,7 @@ impl Run<'_> {
             Ok(reading) => (reading.cube.stickers(), Vec::new(), reading.colours()),
             Err(refusal) => (refusal.best_guess(), refusal.doubtful().to_vec(), refusal.colours()),
         };
-        self.set_lying(read.ok().map(|_| stickers.after(&super::planning::rotations(self.pose.orientation))));
+        self.set_lying(read.ok().map(|_| stickers.after(&self.pose.orientation.rotations())));
         self.verdict = Some(read.cloned().map_err(Refusal::clone));
         let mut record = self.record();
         (record.cube, record.doubtful, record.colours) = (Some(stickers.to_string()), doubtful, Some(colours));

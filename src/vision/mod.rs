@@ -6,6 +6,7 @@
 mod calibration;
 mod classify;
 mod colour;
+mod confirm;
 mod diagnose;
 mod draw;
 mod grid;
@@ -20,6 +21,7 @@ mod sighting;
 
 pub(crate) use calibration::Calibration;
 pub(crate) use classify::{classify, guess};
+pub(crate) use confirm::confirm;
 pub(crate) use draw::draw;
 pub(crate) use learn::{Learned, learn};
 pub(crate) use picture::{MAX_FILE_BYTES, Picture, PictureError, decode};

@@ -1,5 +1,12 @@
-//! The HTTP API and the page.
+//! The HTTP API and the page. They only watch and ask: nothing here can hold up a run.
 
+mod api;
+mod client;
+mod guard;
+mod server;
 mod settings;
 
+pub(crate) use client::Client;
+pub(crate) use guard::host_name;
+pub(crate) use server::{listen, serve};
 pub(crate) use settings::WebSettings;
