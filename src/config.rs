@@ -78,6 +78,16 @@ impl Config {
         path.map_or_else(|| Config::parse(Source::new("cubebot.toml", PRESETS[0].1)), Config::load)
     }
 
+    /// The `[web]` table, whatever is wrong with the other ones.
+    pub fn web_only(path: &Path) -> Result<WebSettings, SettingsError> {
+        #[derive(Deserialize)]
+        struct WebOnly {
+            #[serde(default)]
+            web: WebSettings,
+        }
+        Source::read(path)?.parse().map(|file: WebOnly| file.web)
+    }
+
     pub fn parse(source: Source) -> Result<Config, SettingsError> {
         Config::assemble(source.parse()?, source.clone()).map_err(|invalid| source.locate(&invalid))
     }

@@ -8,12 +8,14 @@ pub mod cube;
 pub mod solve;
 
 mod config;
+mod daemon;
 mod failure;
 mod files;
 mod hardware;
 mod pipeline;
 mod robot;
 mod settings;
+mod sim;
 #[cfg(test)]
 mod testing;
 mod vision;

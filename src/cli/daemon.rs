@@ -40,5 +40,7 @@ pub(super) fn serve(mut config: Config, site: Arc<Site>, out: &Output) -> Outcom
     let url = format!("http://{}/", config.web.local_address());
     let engine = Arc::new(config.engine());
     let controller = Controller::open(config, site, engine)?;
-    daemon::serve(&controller, listener, || out.answer(&json!({ "url": url }), || format!("The robot's page is at {url}")))
+    daemon::serve(&controller, listener, || {
+        out.answer(&json!({ "url": url }), || format!("The robot's page is at {url}"))
+    })
 }

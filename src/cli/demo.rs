@@ -11,7 +11,7 @@ use super::follow::conclude;
 use super::job::JobArgs;
 use super::output::{Outcome, Output};
 use super::robot::Robot;
-use super::{daemon, tables};
+use super::{daemon, plan};
 use crate::config::Config;
 use crate::cube::Cube;
 use crate::daemon::Site;
@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
         record.message = Some(format!("{collisions}; check the joints' positions in the config"));
     }
     if matches!(&robot, Robot::Own(controller) if !controller.rig.engine.has_large_tables()) {
-        out.note(&tables::hint_for_robot(args.config.as_deref()));
+        out.note(&plan::tables_hint(args.config.as_deref()));
     }
     conclude(&record, out)
 }

@@ -23,7 +23,10 @@ pub(super) fn follow(id: u64, status: impl Fn() -> Result<Status, Failure>, out:
         let Status { run, last_run, .. } = status().inspect_err(|_| bar.finish_and_clear())?;
         let running = run.as_ref().is_some_and(|run| run.id == id);
         let Some(record) = run.into_iter().chain(last_run).find(|record| record.id == id) else {
-            return Err(Failure::new("failed", format!("run {id} is no longer known to the daemon; see `cubebot history`")));
+            return Err(Failure::new(
+                "failed",
+                format!("run {id} is no longer known to the daemon; see `cubebot history`"),
+            ));
         };
         bar.suspend(|| tell_news(&shown, &record, out));
         if !running {
@@ -66,10 +69,13 @@ pub(super) fn scanned_net(record: &Record) -> Option<String> {
 /// Prints how a run ended. Anything but its going to its end makes the exit status 1.
 pub(super) fn conclude(record: &Record, out: &Output) -> Outcome {
     out.answer(record, || {
-        let stages: Vec<String> = record.stages.iter().map(|stage| format!("  {:<9}{:>7} ms", stage.name, stage.ms)).collect();
+        let stages: Vec<String> =
+            record.stages.iter().map(|stage| format!("  {:<9}{:>7} ms", stage.name, stage.ms)).collect();
         let seconds = record.ms as f64 / 1e3;
         let verdict = match record.outcome {
-            Some(pipeline::Outcome::Solved) => style(format!("Solved in {seconds:.2} s, as the camera has seen.")).green(),
+            Some(pipeline::Outcome::Solved) => {
+                style(format!("Solved in {seconds:.2} s, as the camera has seen.")).green()
+            }
             Some(pipeline::Outcome::Done) => style(format!("Done in {seconds:.2} s.")).green(),
             _ => style(format!("Ended after {seconds:.2} s.")).red(),
         };

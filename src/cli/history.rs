@@ -52,11 +52,12 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     for run in &runs[runs.len().saturating_sub(args.last)..] {
         out.answer(run, || {
             let started = jiff::Timestamp::from_second(run.started_unix_s as i64).unwrap_or_default();
-            format!("{}  {}", started.to_zoned(jiff::tz::TimeZone::system()).strftime("%F %R"), summary(run))
+            format!("{}  {}", started.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%F %R"), summary(run))
         });
     }
     let solves = runs.iter().filter(|run| run.job == "solve").count();
-    let times: Vec<u64> = runs.iter().filter(|run| run.outcome == Some(pipeline::Outcome::Solved)).map(|run| run.ms).collect();
+    let times: Vec<u64> =
+        runs.iter().filter(|run| run.outcome == Some(pipeline::Outcome::Solved)).map(|run| run.ms).collect();
     let (solved, mean_ms) = (times.len(), times.iter().sum::<u64>().checked_div(times.len() as u64));
     out.answer(&json!({ "runs": runs.len(), "solves": solves, "solved": solved, "mean_ms": mean_ms }), || {
         let mean = mean_ms.map(|ms| format!(", in {:.1} s on average", ms as f64 / 1e3)).unwrap_or_default();

@@ -31,10 +31,15 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
         OpenOptions::new().write(true).create_new(true).open(&path)?.write_all(text.as_bytes())
     };
     write().map_err(|error| {
-        Failure::new("config", match error.kind() {
-            ErrorKind::AlreadyExists => format!("{file} exists and is left as it is; name another file with --config"),
-            _ => format!("{file} cannot be written: {error}; use sudo, or name another file with --config"),
-        })
+        Failure::new(
+            "config",
+            match error.kind() {
+                ErrorKind::AlreadyExists => {
+                    format!("{file} exists and is left as it is; name another file with --config")
+                }
+                _ => format!("{file} cannot be written: {error}; use sudo, or name another file with --config"),
+            },
+        )
     })?;
     out.answer(&json!({ "file": file }), || {
         format!("Wrote {0}. Edit it, then run `cubebot setup --config {0}`.", printable(&file))

@@ -30,14 +30,19 @@ fn open_to_network(source: &Source) -> Result<WebSettings, Failure> {
     let token = Alphanumeric.sample_string(&mut rand::rng(), TOKEN_LENGTH);
     let guarded = source.edited(|document| settings::set(document, "web.token", token))?;
     let listen = Config::parse(guarded.clone())?.web.listen;
-    let listen = if listen.ip().is_loopback() { SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port())) } else { listen };
+    let listen =
+        if listen.ip().is_loopback() { SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port())) } else { listen };
     let config = Config::parse(guarded.edited(|document| settings::set(document, "web.listen", listen.to_string()))?)?;
     config.source.save()?;
     Ok(config.web)
 }
 
 pub(super) fn run(args: Args, out: &Output) -> Outcome {
-    let web = if args.new_token { open_to_network(&Source::read(args.installed.path())?)? } else { args.installed.load()?.web };
+    let web = if args.new_token {
+        open_to_network(&Source::read(args.installed.path())?)?
+    } else {
+        args.installed.load()?.web
+    };
     let host = match web.listen.ip().is_unspecified() {
         true => format!("{}.local:{}", web::host_name(), web.listen.port()),
         false => web.listen.to_string(),

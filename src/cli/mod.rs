@@ -1,12 +1,27 @@
 //! The command line. Each command has a file, with its arguments and a `run` function.
 
 mod apply;
+mod calibrate;
 mod check;
+mod control;
+mod daemon;
+mod demo;
+mod follow;
+mod history;
+mod init;
 mod input;
+mod job;
+mod jog;
+mod link;
 mod logging;
+mod manual;
 mod net;
 mod output;
 mod plan;
+mod release;
+mod replay;
+mod robot;
+mod run;
 mod scan;
 mod solve;
 mod spelling;
@@ -16,7 +31,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::hardware::camera::webcam;
 use output::Output;
+use robot::Installed;
 
 /// Scans, solves and drives a Rubik's cube robot.
 #[derive(Parser)]
@@ -25,7 +42,7 @@ struct Cli {
     /// Print only JSON on standard output, one object a line
     #[arg(long, global = true)]
     json: bool,
-    /// Log more: -v for each stage, -vv for board traffic
+    /// Log more: -v for each stage, as the daemon does anyway, and one more for board traffic
     #[arg(short, long, global = true, action = clap::ArgAction::Count)]
     verbose: u8,
     #[command(subcommand)]
@@ -34,6 +51,34 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch the whole job on a simulated robot
+    Demo(demo::Args),
+    /// Write a config file from a preset
+    Init(init::Args),
+    /// Move one joint, or make one step
+    Jog(jog::Args),
+    /// Learn the cube's colours, from the robot or from six pictures
+    Calibrate(calibrate::Args),
+    /// Solve one cube on the robot, without a daemon
+    Run(run::Args),
+    /// Serve the button, the API and the page
+    Daemon(daemon::Args),
+    /// Ask the daemon to solve, scramble or make a pattern
+    Start(control::StartArgs),
+    /// Ask the daemon to stop at once
+    Stop(Installed),
+    /// Bring the joints back to rest after a stop or a fault
+    Reset(Installed),
+    /// Show the daemon's state
+    Status(Installed),
+    /// Show the page's address, with a QR code for a phone
+    Link(link::Args),
+    /// List the stored runs
+    History(history::Args),
+    /// Read and solve a stored run's pictures again
+    Replay(replay::Args),
+    /// Make the motors safe and slack while no daemon runs
+    Release(Installed),
     /// Read a cube from six photographs
     Scan(scan::Args),
     /// Show the cube that some moves make
@@ -46,17 +91,39 @@ enum Command {
     Check(check::Args),
     /// Build the large search tables ahead of time
     Tables(tables::Args),
+    /// Write the man pages and shell completions, for packaging
+    #[command(hide = true)]
+    Manual(manual::Args),
+    /// Stream a webcam as MJPEG, for the daemon
+    #[command(hide = true)]
+    Capture(webcam::Request),
 }
 
 impl Command {
     fn run(self, out: &Output) -> output::Outcome {
         match self {
+            Command::Demo(args) => demo::run(args, out),
+            Command::Init(args) => init::run(args, out),
+            Command::Jog(args) => jog::run(args, out),
+            Command::Calibrate(args) => calibrate::run(args, out),
+            Command::Run(args) => run::run(args, out),
+            Command::Daemon(args) => daemon::run(args, out),
+            Command::Start(args) => control::start(args, out),
+            Command::Stop(args) => control::stop(args, out),
+            Command::Reset(args) => control::reset(args, out),
+            Command::Status(args) => control::status(args, out),
+            Command::Link(args) => link::run(args, out),
+            Command::History(args) => history::run(args, out),
+            Command::Replay(args) => replay::run(args, out),
+            Command::Release(args) => release::run(args, out),
             Command::Scan(args) => scan::run(args, out),
             Command::Apply(args) => apply::run(args, out),
             Command::Solve(args) => solve::run(args, out),
             Command::Plan(args) => plan::run(args, out),
             Command::Check(args) => check::run(args, out),
             Command::Tables(args) => tables::run(args, out),
+            Command::Manual(args) => manual::run(args),
+            Command::Capture(request) => Ok(webcam::capture(&request)?),
         }
     }
 }
@@ -68,7 +135,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return output::usage(&error),
     };
-    logging::start(cli.verbose);
+    logging::start(cli.verbose.saturating_add(matches!(cli.command, Command::Daemon(_)).into()));
     let out = Output::new(cli.json);
     if let Err(failure) = cli.command.run(&out) {
         out.fail(&failure);

@@ -1,6 +1,6 @@
 //! `cubebot plan`: the fastest steps that solve a cube on a robot.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -42,11 +42,15 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
         let row = json!({ "cube": cube.to_string(), "moves": moves, "ms": route.ms(), "steps": steps });
         out.answer(&row, || describe(&moves, &steps));
         if !solution.is_optimal() && !std::mem::replace(&mut hinted, true) {
-            let file = args.config.as_ref().map_or("config/cubebot.toml".into(), |path| path.to_string_lossy());
-            out.note(&tables::hint(&format!(" --config {file}")));
+            out.note(&tables_hint(args.config.as_deref()));
         }
         Ok(())
     })
+}
+
+/// What to tell someone who plans for the robot in `config` without large tables.
+pub(super) fn tables_hint(config: Option<&Path>) -> String {
+    tables::hint(&format!(" --config {}", config.unwrap_or(Path::new("config/cubebot.toml")).display()))
 }
 
 /// The moves, the steps in rows, and the total time.

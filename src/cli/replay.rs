@@ -48,7 +48,9 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     };
     let picture = |face: Face| {
         let file = record.faces[face.index()].as_ref().and_then(|shot| Archive::file_in(&folder, &shot.file));
-        file.ok_or_else(|| Failure::new("record", format!("run {} has no picture of {face}; it made no whole scan", record.id)))
+        file.ok_or_else(|| {
+            Failure::new("record", format!("run {} has no picture of {face}; it made no whole scan", record.id))
+        })
     };
     let pictures: Vec<PathBuf> = Face::ALL.into_iter().map(picture).collect::<Result<_, _>>()?;
     let turns = record.faces.each_ref().map(|shot| shot.as_ref().map_or(0, |shot| shot.turns));
@@ -60,7 +62,8 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     let route = config.mechanism.route(Pose::START, solution.moves(), Ending::Anywhere);
     let (cube, moves, steps) = (reading.cube.to_string(), spell(solution.moves()), PlannedStep::list(&route));
     let same = record.cube.as_ref() == Some(&cube) && record.doubtful.is_empty();
-    let row = json!({ "id": record.id, "cube": cube, "as_recorded": same, "moves": moves, "ms": route.ms(), "steps": steps });
+    let row =
+        json!({ "id": record.id, "cube": cube, "as_recorded": same, "moves": moves, "ms": route.ms(), "steps": steps });
     out.answer(&row, || {
         let verdict = if same { "the cube that the run read" } else { "not what the run made of these pictures" };
         let net = net::draw(&reading.cube.stickers(), &reading.colours());

@@ -71,7 +71,8 @@ impl Orientation {
     pub fn rotations(self) -> Vec<Move> {
         let turns = |axis: Face| (0..4).map(move |quarters| Move::rotation(axis, quarters));
         let tilts = turns(Face::R).chain(turns(Face::F));
-        let mut ways = tilts.flat_map(|tilt| turns(Face::U).map(move |spin| Vec::from_iter(tilt.into_iter().chain(spin))));
+        let mut ways =
+            tilts.flat_map(|tilt| turns(Face::U).map(move |spin| Vec::from_iter(tilt.into_iter().chain(spin))));
         ways.find(|way| Orientation::HOME.after_all(way).0 == self).expect("a tilt and a spin reach all 24")
     }
 

@@ -62,7 +62,9 @@ impl Controller {
     }
 
     pub fn devices(&self) -> impl Iterator<Item = &Arc<Device>> {
-        [&self.rig.motors.device, &self.rig.camera.device].into_iter().chain(self.panel.iter().map(|(device, _)| device))
+        [&self.rig.motors.device, &self.rig.camera.device]
+            .into_iter()
+            .chain(self.panel.iter().map(|(device, _)| device))
     }
 
     /// Among the `wanted` devices, one that has failed says more than one that is still opening.
@@ -101,7 +103,10 @@ impl Controller {
         let others = [joints.warning, lock(&self.rig.calibration).warning()].into_iter().flatten();
         let run = inner.task.as_ref().and_then(|task| {
             let record = lock(task.record.as_ref()?).clone();
-            Some(Record { ms: if record.outcome.is_some() { record.ms } else { task.started.elapsed().as_millis() as u64 }, ..record })
+            Some(Record {
+                ms: if record.outcome.is_some() { record.ms } else { task.started.elapsed().as_millis() as u64 },
+                ..record
+            })
         });
         Status {
             state,
@@ -170,7 +175,8 @@ impl Controller {
         let mut inner = self.admit(|state, _| state == State::Idle)?;
         inner.last_id = inner.last_id.max(stored).saturating_add(1);
         let id = inner.last_id;
-        let record = Arc::new(Mutex::new(Record { simulated: self.site.world().is_some(), ..Record::begin(id, job.name()) }));
+        let record =
+            Arc::new(Mutex::new(Record { simulated: self.site.world().is_some(), ..Record::begin(id, job.name()) }));
         self.spawn(inner, Some(record.clone()), move |controller| {
             let _span = tracing::info_span!("run", id, job = job.name()).entered();
             let attachments = Run::new(&controller.rig, &record).carry_out(&job);
@@ -192,7 +198,8 @@ impl Controller {
 
     /// Moves one joint or makes one step. It needs no camera, and may follow another jog.
     pub fn jog(self: &Arc<Self>, jog: &Jog) -> Result<(), Failure> {
-        let inner = self.admit(|state, inner| !matches!(state, State::Busy | State::Fault) && inner.stopped.is_none())?;
+        let inner =
+            self.admit(|state, inner| !matches!(state, State::Busy | State::Fault) && inner.stopped.is_none())?;
         let path = jog.path(&self.rig)?;
         self.spawn(inner, None, move |controller| {
             let _ = controller.rig.prepare().and_then(|_| controller.rig.order(Order::Follow(path)));
@@ -264,7 +271,9 @@ impl Listener for Weak<Controller> {
                 Ok(())
             }
             (Gesture::Press, State::Idle) => controller.start(Job::SOLVE).map(drop),
-            (Gesture::LongPress, State::Idle) => controller.start(Job::Scramble(Cube::random(&mut rand::rng()))).map(drop),
+            (Gesture::LongPress, State::Idle) => {
+                controller.start(Job::Scramble(Cube::random(&mut rand::rng()))).map(drop)
+            }
             (Gesture::LongPress, State::Stopped | State::Fault) => controller.reset(),
             _ => return false,
         };

@@ -14,7 +14,7 @@ mod tests;
 
 pub(crate) use controller::Controller;
 pub(crate) use power::power_warnings;
-pub(crate) use request::{Jog, JobRequest};
+pub(crate) use request::{JobRequest, Jog};
 pub(crate) use site::Site;
 pub(crate) use status::{State, Status};
 pub(crate) use supervisor::{serve, stop_on_signals};

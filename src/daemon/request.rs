@@ -21,8 +21,12 @@ pub(crate) enum JobRequest {
     },
     Scramble {},
     /// A pattern's name, or any cube.
-    Pattern { pattern: String },
-    Moves { moves: String },
+    Pattern {
+        pattern: String,
+    },
+    Moves {
+        moves: String,
+    },
     Scan {},
     Calibrate {},
 }
@@ -46,7 +50,10 @@ impl JobRequest {
                 moves if moves.len() <= Job::MAX_MOVES => Job::Moves(moves),
                 moves => {
                     let (count, most) = (moves.len(), Job::MAX_MOVES);
-                    return Err(Failure::new("limit", format!("{count} moves are more than the {most} that one run makes")));
+                    return Err(Failure::new(
+                        "limit",
+                        format!("{count} moves are more than the {most} that one run makes"),
+                    ));
                 }
             },
             JobRequest::Scan {} => Job::Scan,
@@ -78,7 +85,8 @@ impl Jog {
                 let joint = names.iter().position(|known| known.eq_ignore_ascii_case(name));
                 let joint = joint.ok_or_else(|| unknown("joint", name, &names))?;
                 let goal = degrees + self.by_deg.map_or(0.0, |_| at[joint]);
-                Path::jog(mechanism, &at, joint, goal, pace).map_err(|why| Failure::new("unsafe", format!("{why}; nothing moved")))
+                Path::jog(mechanism, &at, joint, goal, pace)
+                    .map_err(|why| Failure::new("unsafe", format!("{why}; nothing moved")))
             }
             (None, None, Some(name)) => {
                 let stance = mechanism.stance_at(&at);
@@ -87,7 +95,8 @@ impl Jog {
                 let mut names: Vec<&str> = steps.iter().map(|step| step.name).collect();
                 names.sort_unstable();
                 names.dedup();
-                let step = steps.iter().find(|step| step.name.eq_ignore_ascii_case(name) || spell(&step.effect) == *name);
+                let step =
+                    steps.iter().find(|step| step.name.eq_ignore_ascii_case(name) || spell(&step.effect) == *name);
                 Ok(Path::of_steps(mechanism, &at, &[step.ok_or_else(|| unknown("step", name, &names))?], pace))
             }
             _ => Err(Failure::new("syntax", "give a `joint` with either `to_deg` or `by_deg`, or else a `step`")),

@@ -55,11 +55,19 @@ fn part(joint: &Joint, motor: &Motor) -> Part {
                     Chip::Drv8825 => 1_900,
                     Chip::Tmc2209 => 100,
                 };
-                Actuator::Pins { step, dir, enable, steps_per_degree, shortest_pulse: Duration::from_nanos(nanoseconds) }
+                Actuator::Pins {
+                    step,
+                    dir,
+                    enable,
+                    steps_per_degree,
+                    shortest_pulse: Duration::from_nanos(nanoseconds),
+                }
             }
             Drive::Pwm { pin, scale } => servo(ServoLine::Pwm(pin), scale.rest_us, scale.us_per_degree),
             Drive::Pca9685 { channel, scale } => servo(ServoLine::Pca9685(channel), scale.rest_us, scale.us_per_degree),
-            Drive::BoardServo { channel, scale } => servo(ServoLine::Board(channel), scale.rest_us, scale.us_per_degree),
+            Drive::BoardServo { channel, scale } => {
+                servo(ServoLine::Board(channel), scale.rest_us, scale.us_per_degree)
+            }
         },
         switch: motor.switch.map(|switch| HomeSwitch {
             pin: switch.pin.map(|pin| pin.0),
@@ -133,7 +141,8 @@ impl Source for SimulatedCamera {
     fn open(&mut self, controls: Controls) -> Result<Stream, Failure> {
         maybe_panic(&self.0);
         let frames = sim::film(&self.0, controls.exposure_factor.unwrap_or(1.0));
-        let frames = frames.map_err(|error| Failure::new("camera", format!("the simulated camera is away: {error}")))?;
+        let frames =
+            frames.map_err(|error| Failure::new("camera", format!("the simulated camera is away: {error}")))?;
         Ok(Stream::new("the simulated camera".to_owned(), frames))
     }
 

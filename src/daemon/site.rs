@@ -39,9 +39,16 @@ impl Site {
     pub fn built_from(blueprint: sim::Blueprint) -> Result<Site, Failure> {
         let built = sim::Robot::build(blueprint).and_then(|robot| Ok((robot, TempDir::with_prefix("cubebot-sim-")?)));
         let (robot, folder) = built.map_err(|error| {
-            Failure::new("failed", format!("cannot build the simulated robot: {error}; it needs /dev/pts and a writable TMPDIR"))
+            Failure::new(
+                "failed",
+                format!("cannot build the simulated robot: {error}; it needs /dev/pts and a writable TMPDIR"),
+            )
         })?;
-        Ok(Site { header: Arc::new(robot.world.clone()), state_folder: files::state_folder(), simulation: Some((robot, folder)) })
+        Ok(Site {
+            header: Arc::new(robot.world.clone()),
+            state_folder: files::state_folder(),
+            simulation: Some((robot, folder)),
+        })
     }
 
     pub fn world(&self) -> Option<&sim::Shared> {
@@ -77,7 +84,8 @@ impl Site {
         let mut calibration = CalibrationFile::new(&config.calibration);
         calibration.refresh();
         let (ports, latch) = (self.ports(&config), Latch::default());
-        let release_after = Some(Duration::from_secs_f64(config.robot.release_after_s)).filter(|after| !after.is_zero());
+        let release_after =
+            Some(Duration::from_secs_f64(config.robot.release_after_s)).filter(|after| !after.is_zero());
         Ok(Rig {
             camera: self.camera(&config, &calibration),
             traffic: ports.traffic.clone(),

@@ -45,7 +45,8 @@ fn catch_endings(runtime: &Runtime, latch: &Latch) -> Result<impl Future<Output 
         report(panic);
     }));
     let _context = runtime.enter();
-    let [term, interrupt, hang_up] = [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()].map(signal);
+    let [term, interrupt, hang_up] =
+        [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()].map(signal);
     let (mut term, mut interrupt, mut hang_up) =
         (term.map_err(cannot_start)?, interrupt.map_err(cannot_start)?, hang_up.map_err(cannot_start)?);
     let latch = latch.clone();
@@ -68,7 +69,11 @@ pub(crate) fn stop_on_signals(latch: &Latch, on_signal: impl FnOnce() + Send + '
 }
 
 /// Serves until a signal comes. `on_ready` is called once the API listens.
-pub(crate) fn serve(controller: &Arc<Controller>, listener: std::net::TcpListener, on_ready: impl FnOnce()) -> Result<(), Failure> {
+pub(crate) fn serve(
+    controller: &Arc<Controller>,
+    listener: std::net::TcpListener,
+    on_ready: impl FnOnce(),
+) -> Result<(), Failure> {
     let runtime = runtime()?;
     let ended = catch_endings(&runtime, &controller.rig.latch)?;
     let (publisher, statuses) = watch::channel(controller.status());
@@ -90,7 +95,8 @@ pub(crate) fn serve(controller: &Arc<Controller>, listener: std::net::TcpListene
 
 /// Runs are solved with small tables until the large ones are there.
 fn build_tables(controller: &Controller, cancel: &Arc<AtomicBool>) {
-    let (engine, threads, cancel) = (controller.rig.engine.clone(), controller.rig.config.solver.threads(), cancel.clone());
+    let (engine, threads, cancel) =
+        (controller.rig.engine.clone(), controller.rig.config.solver.threads(), cancel.clone());
     thread::spawn(move || {
         if engine.has_large_tables() {
             return;
@@ -110,7 +116,8 @@ async fn publish(controller: &Controller, publisher: watch::Sender<Status>) {
     let mut announced = None;
     loop {
         let status = controller.status();
-        let reason = status.reason.as_ref().map(|reason| format!(": {}", printable(&reason.message))).unwrap_or_default();
+        let reason =
+            status.reason.as_ref().map(|reason| format!(": {}", printable(&reason.message))).unwrap_or_default();
         let line = format!("{}{reason}", status.state);
         if announced.as_ref() != Some(&line) {
             tracing::info!(state = %status.state, "{line}");

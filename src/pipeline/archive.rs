@@ -44,7 +44,8 @@ impl Archive {
         let damaged = |cause: String| Failure::new("record", format!("{} cannot be used: {cause}", path.display()));
         let bytes = files::read_at_most(&path, MAX_RECORD_BYTES)
             .map_err(|error| damaged(format!("{error}; `cubebot history` lists the runs that are kept")))?;
-        let record: Record = serde_json::from_slice(&bytes).map_err(|error| damaged(format!("it is damaged ({error})")))?;
+        let record: Record =
+            serde_json::from_slice(&bytes).map_err(|error| damaged(format!("it is damaged ({error})")))?;
         match record.version {
             1..=VERSION => Ok(record),
             version => Err(damaged(format!("its format is {version}, and this cubebot reads {VERSION}; upgrade it"))),

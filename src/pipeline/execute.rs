@@ -29,7 +29,12 @@ fn twists(step: &Step) -> bool {
 
 impl Run<'_> {
     /// Makes `moves`. With a `reading` to compare with, it ends early when the cube has slipped.
-    pub(super) fn execute(&mut self, moves: &[FaceMove], ending: Ending, reading: Option<&Reading>) -> Result<Seen, Halt> {
+    pub(super) fn execute(
+        &mut self,
+        moves: &[FaceMove],
+        ending: Ending,
+        reading: Option<&Reading>,
+    ) -> Result<Seen, Halt> {
         let mechanism = self.rig.mechanism();
         self.enter(Some("plan"));
         let mut route = mechanism.route(self.pose, moves, ending);
@@ -88,7 +93,8 @@ impl Run<'_> {
                     checked = frame.number;
                     let earliest = ends.partition_point(|&end| end < frame.taken_after).saturating_sub(1);
                     let possible = &faces[earliest..faces.len().min(ends.len() + STEPS_AHEAD + 1)];
-                    let differs = |seen: &Sighting| possible.iter().all(|face| known.check(seen, face) == Agreement::Differs);
+                    let differs =
+                        |seen: &Sighting| possible.iter().all(|face| known.check(seen, face) == Agreement::Differs);
                     if self.develop(frame).sighting.as_ref().is_ok_and(differs) {
                         self.decide(format!("pausing to look, as a frame near step {} is not as planned", ends.len()));
                         motion.pause();

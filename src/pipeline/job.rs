@@ -2,12 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::Outcome;
 use super::archive::Attachment;
 use super::execute::Seen;
 use super::planning;
 use super::run::{Halt, Run};
 use super::scan::{Aim, Scan};
-use super::Outcome;
 use crate::cube::{Cube, Face, FaceMove, Move, Orientation, spell};
 use crate::failure::{Failure, printable};
 use crate::hardware::motors::Order;
@@ -22,7 +22,10 @@ const REPLANS: usize = 2;
 #[derive(Clone, Debug)]
 pub(crate) enum Job {
     /// `known` is a person's correction of a scan that was refused.
-    Solve { method: Method, known: Option<Cube> },
+    Solve {
+        method: Method,
+        known: Option<Cube>,
+    },
     /// Makes this cube, with U for the face that is on top at the start.
     Pattern(Cube),
     /// Makes the moves that take a solved cube to this one.
@@ -156,7 +159,8 @@ impl Run<'_> {
             }
         }
         let remedy = "check the grip and each motor's direction, or lower `robot.speed_percent`";
-        Err(Failure::new("slip", format!("the cube did not turn as planned in {} attempts; {remedy}", REPLANS + 1)).into())
+        Err(Failure::new("slip", format!("the cube did not turn as planned in {} attempts; {remedy}", REPLANS + 1))
+            .into())
     }
 
     fn solve(&mut self, scan: &mut Scan, target: Cube, method: Method) -> Vec<FaceMove> {
@@ -167,7 +171,7 @@ impl Run<'_> {
                 let early = scan.early.take().and_then(|early| early.take(&cube, self.pose, budget, &rig.latch));
                 early.unwrap_or_else(|| planning::search(&rig.engine, &cube, self.pose, &self.limits()))
             }
-            _ => planning::by_method(method, &cube, whitest(&scan.reading.colours())),
+            _ => planning::search(&rig.engine, &cube, self.pose, &self.limits()),
         };
         self.record().moves = Some(spell(&moves));
         moves

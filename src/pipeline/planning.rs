@@ -58,7 +58,8 @@ impl EarlySearch {
 
     pub fn start(engine: &Arc<Engine>, cube: Cube, pose: Pose, threads: usize) -> EarlySearch {
         let cancel = Arc::<AtomicBool>::default();
-        let (engine, limits) = (engine.clone(), Limits::new().threads(threads).time(Self::LONGEST).cancel(cancel.clone()));
+        let (engine, limits) =
+            (engine.clone(), Limits::new().threads(threads).time(Self::LONGEST).cancel(cancel.clone()));
         let thread = thread::spawn(move || search(&engine, &cube, pose, &limits));
         EarlySearch { cube, pose, started: Instant::now(), cancel, thread: Some(thread) }
     }

@@ -141,7 +141,7 @@ impl<'a> Run<'a> {
             stage: None,
             attachments,
             shots: Default::default(),
- verdict: None,
+            verdict: None,
         }
     }
 

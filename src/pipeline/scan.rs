@@ -166,7 +166,9 @@ impl Run<'_> {
         });
         faces.iter().any(Option::is_some).then_some(())?;
         let mut png = Cursor::new(Vec::new());
-        vision::draw(&faces, self.verdict.as_ref().map(Result::as_ref)).write_to(&mut png, image::ImageFormat::Png).ok()?;
+        vision::draw(&faces, self.verdict.as_ref().map(Result::as_ref))
+            .write_to(&mut png, image::ImageFormat::Png)
+            .ok()?;
         Some(png.into_inner())
     }
 }

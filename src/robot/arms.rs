@@ -141,7 +141,8 @@ impl Design for Arms {
     }
 
     fn camera_side(&self) -> Face {
- self.camera }
+        self.camera
+    }
 
     /// A shut jaw that is turned off neutral lies across the faces beside it.
     fn has_view(&self, stance: usize) -> bool {

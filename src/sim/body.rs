@@ -93,7 +93,8 @@ impl Body {
         let parts = Parts(blueprint, angles);
         match blueprint.shape {
             Shape::Turntable => {
-                let (gripper, flipper) = (|mark| parts.past(["gripper", ""], mark), |mark| parts.past(["flipper", ""], mark));
+                let (gripper, flipper) =
+                    (|mark| parts.past(["gripper", ""], mark), |mark| parts.past(["flipper", ""], mark));
                 let grip = Grip::new(gripper("clear") <= 0.0, gripper("holding") >= 0.0);
                 let square = self.table(&parts, grip, flipper("clear") > 0.0, flipper("tips") >= 0.0);
                 self.in_view = (square && grip == Grip::Clear && flipper("clear") <= 0.0).then_some(Face::U);
@@ -106,7 +107,11 @@ impl Body {
             }
             Shape::TwoGrippers => self.arms(&parts, &[("down", Face::D), ("back", Face::B)], Face::U),
             Shape::FourGrippers => {
-                self.arms(&parts, &[("up", Face::U), ("down", Face::D), ("right", Face::R), ("left", Face::L)], Face::F);
+                self.arms(
+                    &parts,
+                    &[("up", Face::U), ("down", Face::D), ("right", Face::R), ("left", Face::L)],
+                    Face::F,
+                );
             }
         }
     }
@@ -145,7 +150,11 @@ impl Body {
     fn arms(&mut self, parts: &Parts, names: &[(&str, Face)], camera: Face) {
         let arm = |&(name, side): &(&str, Face)| {
             let jaw = |mark| parts.past([name, "_jaw"], mark);
-            Arm { side, wrist: parts.index([name, "_wrist"]), grip: Grip::new(jaw("clear") >= 0.0, jaw("holding") <= 0.0) }
+            Arm {
+                side,
+                wrist: parts.index([name, "_wrist"]),
+                grip: Grip::new(jaw("clear") >= 0.0, jaw("holding") <= 0.0),
+            }
         };
         let arms: Vec<Arm> = names.iter().map(arm).collect();
         let angle = |arm: &Arm| parts.1[arm.wrist];
@@ -175,7 +184,8 @@ impl Body {
                 }
             }
         }
-        let in_the_way = |arm: &Arm| arm.side != camera.opposite() && arm.grip != Grip::Clear && angle(arm).abs() > SQUARE_DEG;
+        let in_the_way =
+            |arm: &Arm| arm.side != camera.opposite() && arm.grip != Grip::Clear && angle(arm).abs() > SQUARE_DEG;
         self.in_view = (!skewed && !arms.iter().any(in_the_way)).then_some(camera);
     }
 }

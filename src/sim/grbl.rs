@@ -43,7 +43,15 @@ impl Grbl {
                 settings.extend([100 + axis, 110 + axis, 120 + axis].into_iter().zip(values));
             }
         }
-        Grbl { firmware, settings, queue: Queue::default(), mode: Mode::Ready, received: Vec::new(), feed: 0.0, dwell_s: None }
+        Grbl {
+            firmware,
+            settings,
+            queue: Queue::default(),
+            mode: Mode::Ready,
+            received: Vec::new(),
+            feed: 0.0,
+            dwell_s: None,
+        }
     }
 
     fn axes(&self) -> usize {
@@ -87,7 +95,8 @@ impl Grbl {
         };
         let position = |axis: usize| format!("{:.3}", self.queue.steps[axis] as f64 / self.settings[&(100 + axis)]);
         let position: Vec<String> = (0..self.axes()).map(position).collect();
-        let closed: String = LETTERS.char_indices().filter(|&(axis, _)| world.limit_closed(axis)).map(|(_, letter)| letter).collect();
+        let closed: String =
+            LETTERS.char_indices().filter(|&(axis, _)| world.limit_closed(axis)).map(|(_, letter)| letter).collect();
         let inputs = if closed.is_empty() { closed } else { format!("|Pn:{closed}") };
         format!("<{state}|MPos:{}|FS:0,0{inputs}>", position.join(","))
     }

@@ -24,7 +24,16 @@ pub(super) struct Marlin {
 impl Default for Marlin {
     fn default() -> Marlin {
         let (queue, received, commands) = Default::default();
-        Marlin { limits: [FACTORY; AXES], queue, received, commands, last_number: 0, feed: 1500.0, garble: false, halted: false }
+        Marlin {
+            limits: [FACTORY; AXES],
+            queue,
+            received,
+            commands,
+            last_number: 0,
+            feed: 1500.0,
+            garble: false,
+            halted: false,
+        }
     }
 }
 
@@ -64,7 +73,12 @@ impl Marlin {
                 // During a move it shows the goal, not the place.
                 let [x, y, z, ..] = self.queue.planned();
                 let unit = |steps: i64, axis: usize| steps as f64 / self.limits[axis].steps_per_unit;
-                out.push(format!("X:{:.2} Y:{:.2} Z:{:.2} E:0.00 Count X:{x} Y:{y} Z:{z}", unit(x, 0), unit(y, 1), unit(z, 2)));
+                out.push(format!(
+                    "X:{:.2} Y:{:.2} Z:{:.2} E:0.00 Count X:{x} Y:{y} Z:{z}",
+                    unit(x, 0),
+                    unit(y, 1),
+                    unit(z, 2)
+                ));
             }
             Some(('M', 119)) => out.extend("xyz".char_indices().map(|(axis, letter)| {
                 format!("{letter}_min: {}", if world.limit_closed(axis) { "TRIGGERED" } else { "open" })
@@ -88,7 +102,9 @@ impl Program for Marlin {
 
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
         (*self, world.board_powered) = (Marlin::default(), false);
-        out.extend(["start", "Marlin ", "echo:Hardcoded Default Settings Loaded", "echo: M92 X80.00"].map(str::to_owned));
+        out.extend(
+            ["start", "Marlin ", "echo:Hardcoded Default Settings Loaded", "echo: M92 X80.00"].map(str::to_owned),
+        );
     }
 
     fn receive(&mut self, byte: u8, _: &mut World, out: &mut Vec<String>) {
@@ -111,7 +127,11 @@ impl Program for Marlin {
             }
             Err(why) => {
                 let last = self.last_number;
-                out.extend([format!("Error:{why}, Last Line: {last}"), format!("Resend: {}", last + 1), "ok".to_owned()]);
+                out.extend([
+                    format!("Error:{why}, Last Line: {last}"),
+                    format!("Resend: {}", last + 1),
+                    "ok".to_owned(),
+                ]);
             }
         }
     }

@@ -73,7 +73,9 @@ impl Queue {
         }
         let units = |axis: usize| (to[axis] - from[axis]).abs() as f64 / limits[axis].steps_per_unit;
         let length = (0..AXES).map(|axis| units(axis).powi(2)).sum::<f64>().sqrt();
-        let slowest = |limit: fn(&Limits) -> f64| (0..AXES).map(|axis| limit(&limits[axis]) / units(axis)).fold(f64::MAX, f64::min);
+        let slowest = |limit: fn(&Limits) -> f64| {
+            (0..AXES).map(|axis| limit(&limits[axis]) / units(axis)).fold(f64::MAX, f64::min)
+        };
         if length > 0.0 {
             let top_speed = slowest(|limits| limits.speed).min(feed / 60.0 / length);
             self.blocks.push_back(Block { from, to, top_speed, acceleration: slowest(|limits| limits.acceleration) });
@@ -85,10 +87,12 @@ impl Queue {
         let Some(block) = self.blocks.front() else { return };
         let change = block.acceleration * TICK_S;
         let wanted = if holding { (self.speed - change).max(0.0) } else { (self.speed + change).min(block.top_speed) };
-        let before = std::mem::replace(&mut self.speed, wanted.min((2.0 * block.acceleration * (1.0 - self.share)).sqrt()));
+        let before =
+            std::mem::replace(&mut self.speed, wanted.min((2.0 * block.acceleration * (1.0 - self.share)).sqrt()));
         self.share = (self.share + (before + self.speed) / 2.0 * TICK_S).min(1.0);
-        let now: [i64; AXES] =
-            std::array::from_fn(|axis| block.from[axis] + ((block.to[axis] - block.from[axis]) as f64 * self.share).round() as i64);
+        let now: [i64; AXES] = std::array::from_fn(|axis| {
+            block.from[axis] + ((block.to[axis] - block.from[axis]) as f64 * self.share).round() as i64
+        });
         if now != self.steps && world.board_powered {
             world.step_axes(&std::array::from_fn::<_, AXES, _>(|axis| now[axis] - self.steps[axis]));
         }

@@ -118,7 +118,9 @@ fn serve(mut master: Option<File>, link: &Path, world: &Shared, mut program: imp
         match (world.board_fault, &mut master) {
             (Some(BoardFault::Unplugged), _) => drop(master.take().map(|_| fs::remove_file(link))),
             (_, None) => master = plug(link).ok(),
-            (None, Some(master)) if attached && !out.is_empty() => drop(master.write_all((out.join("\r\n") + "\r\n").as_bytes())),
+            (None, Some(master)) if attached && !out.is_empty() => {
+                drop(master.write_all((out.join("\r\n") + "\r\n").as_bytes()))
+            }
             _ => {}
         }
     }

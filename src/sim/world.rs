@@ -166,7 +166,8 @@ impl World {
         }
         self.pins.insert(pin, (high, now));
         for part in 0..self.angles_deg.len() {
-            let Actuator::Pins { step, dir, enable, steps_per_degree, shortest_pulse } = self.blueprint.parts[part].actuator
+            let Actuator::Pins { step, dir, enable, steps_per_degree, shortest_pulse } =
+                self.blueprint.parts[part].actuator
             else {
                 continue;
             };

@@ -33,16 +33,18 @@ pub(super) struct App {
 pub(super) fn router(controller: Arc<Controller>, statuses: watch::Receiver<Status>) -> Router {
     let settings = Arc::new(controller.rig.config.web.clone());
     let jobs = ["solve", "scramble", "pattern", "moves", "scan", "calibrate"].into_iter();
-    jobs.fold(Router::new(), |router, job| router.route(&format!("/api/{job}"), post(move |app, body| start(job, app, body))))
-        .route("/api/status", get(status))
-        .route("/api/events", get(events))
-        .route("/api/stop", post(stop))
-        .route("/api/reset", post(reset))
-        .route("/api/jog", post(jog))
-        .fallback(async || refuse(StatusCode::NOT_FOUND, Failure::new("not-found", "there is no such route")))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state(settings, guard))
-        .with_state(App { controller, statuses, streams: Arc::new(Semaphore::new(MAX_STREAMS)) })
+    jobs.fold(Router::new(), |router, job| {
+        router.route(&format!("/api/{job}"), post(move |app, body| start(job, app, body)))
+    })
+    .route("/api/status", get(status))
+    .route("/api/events", get(events))
+    .route("/api/stop", post(stop))
+    .route("/api/reset", post(reset))
+    .route("/api/jog", post(jog))
+    .fallback(async || refuse(StatusCode::NOT_FOUND, Failure::new("not-found", "there is no such route")))
+    .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+    .layer(middleware::from_fn_with_state(settings, guard))
+    .with_state(App { controller, statuses, streams: Arc::new(Semaphore::new(MAX_STREAMS)) })
 }
 
 pub(super) fn refuse(status: StatusCode, failure: Failure) -> Response {

@@ -49,7 +49,10 @@ fn intercept(settings: &WebSettings, request: &Request) -> Option<Response> {
     let forbidden = |status, message: &str| Some(refuse(status, Failure::new("forbidden", message)));
     let host = text(header::HOST).unwrap_or("");
     if !is_our_host(host, settings) {
-        return forbidden(StatusCode::FORBIDDEN, "this is not the robot's name; use its IP address or its own host name");
+        return forbidden(
+            StatusCode::FORBIDDEN,
+            "this is not the robot's name; use its IP address or its own host name",
+        );
     }
     if text(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
         return forbidden(StatusCode::FORBIDDEN, "requests from other sites are refused");
@@ -70,7 +73,10 @@ fn intercept(settings: &WebSettings, request: &Request) -> Option<Response> {
     let cookies = text(header::COOKIE).unwrap_or("").split(';').filter_map(|cookie| cookie.trim().strip_prefix(COOKIE));
     match bearer.into_iter().chain(cookies).any(is_token) {
         true => None,
-        false => forbidden(StatusCode::UNAUTHORIZED, "the token is missing or wrong; open the link that `cubebot link` shows"),
+        false => forbidden(
+            StatusCode::UNAUTHORIZED,
+            "the token is missing or wrong; open the link that `cubebot link` shows",
+        ),
     }
 }
 

@@ -27,7 +27,11 @@ pub(crate) fn listen(settings: &WebSettings) -> Result<std::net::TcpListener, Fa
     })
 }
 
-pub(crate) async fn serve(listener: std::net::TcpListener, controller: Arc<Controller>, statuses: watch::Receiver<Status>) {
+pub(crate) async fn serve(
+    listener: std::net::TcpListener,
+    controller: Arc<Controller>,
+    statuses: watch::Receiver<Status>,
+) {
     let listener = tokio::net::TcpListener::from_std(listener).expect("the listener is non-blocking");
     let service = TowerToHyperService::new(api::router(controller, statuses));
     let mut connections: VecDeque<JoinHandle<()>> = VecDeque::new();
