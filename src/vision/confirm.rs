@@ -11,7 +11,7 @@ const MAX_CORRECTED: usize = 9;
 
 /// The reading of `faces` as `known`, in whichever way it lies. `None` if they show another cube.
 pub(crate) fn confirm(faces: &[Sighting; 6], known: &Cube, calibration: &Calibration) -> Option<Reading> {
-    let scan = Scan::new(faces.each_ref().map(|face| Some(face.colours())), calibration.colours());
+    let scan = Scan::new(faces.each_ref().map(|face| Some(face.patches())), calibration.colours());
     let start = explain(&scan).cubes.swap_remove(0).model;
     let fits = Orientation::all().map(|orientation| {
         let cube = known.after(&orientation.rotations());
