@@ -10,21 +10,23 @@ use std::iter;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::coset::{COSETS, Coset, Cosets};
-use super::model::{Context, Model, START, Ticks};
-use super::perm::{Perm, TURN_PERMS};
+use super::coset::COSETS;
+use super::model::{Context, Model, Ticks};
+use super::perm::PERMS;
+use super::space::Space;
 use super::symmetry::{SYMMETRIES, Symmetry};
 use super::table::{BUCKET_BYTES, Draft, MAX_REACH, Probe, SLOTS, Table, Writer};
-use super::turns::{TURNS, Turn, TurnSet, inverse};
+use super::turns::{Turn, inverse};
 use super::workers;
 
 /// The share of slots that a table is planned to fill.
-const LOAD: f64 = 0.66;
+const LOAD: f64 = 0.75;
 /// A table's size is foretold from a trial table this many times smaller.
-const TRIAL_RATIO: usize = 12;
+const TRIAL_RATIO: usize = 8;
 
-/// The share of the memory that goes to phase 2.
-const PHASE_2_SHARE: f32 = 0.15;
+/// Phase 2 gets what phase 1 leaves: at least a sixteenth of the memory, and at least this. Measured:
+/// a robot's best solutions hardly ever need more, while a first answer needs about this much.
+const LEAST_PHASE_2_BYTES: usize = 2 << 20;
 
 /// Why there are no large tables.
 #[derive(Debug, thiserror::Error)]
@@ -50,11 +52,10 @@ pub(super) struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn tables(&self, bytes: usize) -> Result<Tables, BuildError> {
-        let share = PHASE_2_SHARE;
-        let phase_2 =
-            self.largest(&*TURN_PERMS, (bytes as f32 * share) as usize, &|done| (self.progress)(done * share))?;
-        let left = bytes.saturating_sub(phase_2.bytes().len());
-        let phase_1 = self.largest(&*COSETS, left, &|done| (self.progress)(share + done * (1.0 - share)))?;
+        let for_phase_1 = bytes - (bytes / 16).max(LEAST_PHASE_2_BYTES);
+        let phase_1 = self.largest(&*COSETS, for_phase_1, &|done| (self.progress)(0.8 * done))?;
+        let left = bytes - phase_1.bytes().len();
+        let phase_2 = self.largest(&*PERMS, left, &|done| (self.progress)(0.8 + 0.2 * done))?;
         (self.progress)(1.0);
         Ok(Tables { phase_1, phase_2 })
     }
@@ -62,9 +63,10 @@ impl Builder<'_> {
     /// The table with the greatest reach that fits in `bytes`.
     fn largest<S: Space>(&self, space: &S, bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Table, BuildError> {
         let room = |bytes: usize| (bytes / BUCKET_BYTES * SLOTS) as f64 * LOAD;
-        // Symmetry and repeats leave fewer entries than sequences, but never as few as a hundredth.
-        let sequences = self.model.sequences_up_to(S::TURNS, 100.0 * room(bytes));
-        let first_cost = S::TURNS.iter().map(|turn| self.model.row(START).cost[turn]).max().map_or(0, usize::from);
+        // Symmetry and repeats leave fewer entries than sequences, but never as few as this.
+        let sequences = self.model.sequences_up_to(S::TURNS, 200.0 * room(bytes));
+        let first_cost =
+            S::TURNS.iter().map(|turn| self.model.row(Context::START).cost[turn]).max().map_or(0, usize::from);
         let sequences = &sequences[first_cost.min(sequences.len() - 1)..];
         let mut sizes: Vec<usize> =
             iter::successors(Some(bytes), |size| Some(size / TRIAL_RATIO).filter(|&size| size > 1 << 12)).collect();
@@ -75,13 +77,12 @@ impl Builder<'_> {
             let fitting = sequences.partition_point(|count| count * entries_per_sequence <= room(size));
             let reach = fitting.saturating_sub(1).min(MAX_REACH as usize);
             let buckets = (sequences[reach] * entries_per_sequence / LOAD) as usize / SLOTS;
-            // Where whole turns make the steps between sizes coarse, spare room makes spills rarer.
-            let buckets = (buckets * 3 / 2).min(size / BUCKET_BYTES);
+            let buckets = buckets.min(size / BUCKET_BYTES);
             let table = self.fill(space, reach as Ticks, buckets, if sizes.is_empty() { progress } else { &|_| () })?;
             if sizes.is_empty() {
                 return Ok(table);
             }
-            entries_per_sequence = table.entries as f64 / sequences[reach];
+            entries_per_sequence = table.summary.entries as f64 / sequences[reach];
         }
     }
 
@@ -93,8 +94,16 @@ impl Builder<'_> {
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Table, BuildError> {
         let mut draft = Draft::new(buckets)?;
-        let writer = draft.writer();
-        let filler = || Filler { space, model: self.model, symmetries: &SYMMETRIES, writer, reach, queue: Vec::new() };
+        let (writer, least_approaches) = (draft.writer(), self.model.least_approaches());
+        let filler = || Filler {
+            space,
+            model: self.model,
+            least_approaches: &least_approaches,
+            symmetries: &SYMMETRIES,
+            writer,
+            reach,
+            queue: Vec::new(),
+        };
         let seeds = filler().seeds(buckets / 32 + 200);
         let next = AtomicUsize::new(0);
         let work = || {
@@ -114,50 +123,6 @@ impl Builder<'_> {
     }
 }
 
-/// The states and turns of one phase.
-pub(super) trait Space: Sync {
-    type State: Copy + Send + Sync;
-    const GOAL: Self::State;
-    const TURNS: TurnSet;
-    /// The turns that lead away from the goal.
-    const LEAVING: TurnSet;
-
-    fn after(&self, state: Self::State, turn: Turn) -> Self::State;
-
-    /// The keys of `state`, each with the symmetry that leads to it.
-    fn keys(&self, state: Self::State) -> impl Iterator<Item = (u64, usize)>;
-}
-
-impl Space for Cosets {
-    type State = Coset;
-    const GOAL: Coset = Coset::GOAL;
-    const TURNS: TurnSet = TurnSet::ALL;
-    const LEAVING: TurnSet = TurnSet::SIDE_QUARTERS;
-
-    fn after(&self, coset: Coset, turn: Turn) -> Coset {
-        Cosets::after(self, coset, turn)
-    }
-
-    fn keys(&self, coset: Coset) -> impl Iterator<Item = (u64, usize)> {
-        Cosets::keys(self, coset)
-    }
-}
-
-impl Space for [Perm; TURNS] {
-    type State = Perm;
-    const GOAL: Perm = Perm::SOLVED;
-    const TURNS: TurnSet = TurnSet::PHASE_2;
-    const LEAVING: TurnSet = TurnSet::PHASE_2;
-
-    fn after(&self, perm: Perm, turn: Turn) -> Perm {
-        perm.then(&self[turn])
-    }
-
-    fn keys(&self, perm: Perm) -> impl Iterator<Item = (u64, usize)> {
-        iter::once((perm.key(), 0))
-    }
-}
-
 /// The end of a sequence that leads away from the goal.
 #[derive(Clone, Copy)]
 struct Visit<State> {
@@ -169,6 +134,7 @@ struct Visit<State> {
 struct Filler<'a, S> {
     space: &'a S,
     model: &'a Model,
+    least_approaches: &'a [Ticks],
     symmetries: &'a [Symmetry],
     writer: Writer<'a>,
     reach: Ticks,
@@ -179,12 +145,12 @@ struct Filler<'a, S> {
 impl<S: Space> Filler<'_, S> {
     /// Records the cheapest sequences, and returns about `wanted` distinct ones to walk on from.
     fn seeds(mut self, wanted: usize) -> Vec<Visit<S::State>> {
-        let mut visits = vec![Visit { state: S::GOAL, context: START, cost: 0 }];
+        let mut visits = vec![Visit { state: S::GOAL, context: Context::START, cost: 0 }];
         let mut queue = BinaryHeap::from([Reverse((0, 0))]);
         let (mut seen, mut seeds) = (HashSet::new(), Vec::new());
         while let Some(Reverse((_, at))) = queue.pop() {
             let visit: Visit<S::State> = visits[at];
-            let image = |(key, symmetry)| (key, self.model.image(visit.context, &self.symmetries[symmetry]));
+            let image = |(key, symmetry)| (key, visit.context.image(&self.symmetries[symmetry]));
             if !seen.insert(self.space.keys(visit.state).map(image).min()) {
                 continue;
             }
@@ -212,8 +178,8 @@ impl<S: Space> Filler<'_, S> {
     /// Records the way back from each turn after `visit`, and goes on where more may be in reach.
     #[inline]
     fn record_turns(&mut self, visit: Visit<S::State>, mut go_on: impl FnMut(&mut Self, Visit<S::State>)) {
-        let (row, alone) = (self.model.row(visit.context), self.model.row(START));
-        for turn in row.possible.and(if visit.context == START { S::LEAVING } else { S::TURNS }).iter() {
+        let (row, alone) = (self.model.row(visit.context), self.model.row(Context::START));
+        for turn in row.possible.and(if visit.context == Context::START { S::LEAVING } else { S::TURNS }).iter() {
             let cost = visit.cost + Ticks::from(row.cost[turn]);
             let rest = (cost - Ticks::from(alone.cost[turn])).max(0);
             if rest > self.reach {
@@ -221,18 +187,19 @@ impl<S: Space> Filler<'_, S> {
             }
             let state = self.space.after(visit.state, turn);
             for (key, symmetry) in self.space.keys(state) {
-                self.queue.push((self.writer.request(key), self.symmetries[symmetry].turn(inverse(turn)), rest));
+                self.queue.push((self.writer.probe(key), self.symmetries[symmetry].turn(inverse(turn)), rest));
             }
             if self.queue.len() >= 128 {
                 self.flush();
             }
-            if cost + self.model.row(row.next[turn]).least_approach <= self.reach {
+            if cost + self.least_approaches[row.next[turn].row()] <= self.reach {
                 go_on(self, Visit { state, context: row.next[turn], cost });
             }
         }
     }
 
     fn flush(&mut self) {
+        self.queue.iter().for_each(|&(probe, ..)| self.writer.prefetch(probe));
         for (probe, turn, rest) in self.queue.drain(..) {
             self.writer.write(probe, turn, rest);
         }

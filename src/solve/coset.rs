@@ -2,187 +2,190 @@
 //! the middle slice are.
 //!
 //! Of the 2,217,093,120 cosets, those that are alike under the 16 upright symmetries share a key.
-//! The reduction goes by twist and not by flip and slice, so that its tables fit a Pi's cache.
+//! Moves and symmetries act on small parts of a coset separately, and the reduction goes by twist
+//! alone. So all the tables here take about 60 KB, and stay in the cache while the search streams
+//! its large table through it.
 
 use std::array;
 use std::sync::LazyLock;
 
+use super::space::Space;
 use super::symmetry::{SYMMETRIES, UPRIGHT};
-use super::turns::{TURNS, Turn, set_bits};
+use super::turns::{TURNS, Turn, TurnSet};
 use crate::cube::{Cube, FaceMove};
 
-const TWISTS: usize = 2187;
-const FLIPS: usize = 2048;
-const SLICES: usize = 495;
+/// The twists of one layer's four corners.
+const LAYER_TWISTS: usize = 81;
 /// The first of the four slice edges in `pieces::EDGES`.
 const FIRST_SLICE_EDGE: u8 = 8;
 
 /// How many keys there are: 168 classes of twist, with every flip and slice.
-pub(super) const KEYS: usize = 168 * FLIPS * SLICES;
+pub(super) const KEYS: usize = 168 * 2048 * 495;
 
 pub(super) static COSETS: LazyLock<Cosets> = LazyLock::new(Cosets::new);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(8))]
 pub(super) struct Coset {
-    twist: u16,
-    flip: u16,
-    slice: u16,
+    /// A byte for the upper corners and one for the lower, each four digits to base 3.
+    twists: u32,
+    /// Two bits for each place: whether its edge is flipped, and whether that belongs to the slice.
+    edges: u32,
 }
 
 impl Coset {
     /// Where phase 1 ends.
-    pub const GOAL: Coset = Coset { twist: 0, flip: 0, slice: 0 };
+    pub const GOAL: Coset = Coset { twists: 0, edges: 0b10_10_10_10 << (2 * FIRST_SLICE_EDGE) };
+
+    pub fn of(cube: &Cube) -> Coset {
+        let marks = |place: usize| u32::from(cube.flips[place]) | u32::from(cube.edges[place] >= FIRST_SLICE_EDGE) << 1;
+        let twists = (0..8).map(|place| u32::from(cube.twists[place]) * twist_weight(place)).sum();
+        Coset { twists, edges: (0..12).map(|place| marks(place) << (2 * place)).sum() }
+    }
+
+    /// A cube of this coset, as far as `of` can tell: its edges repeat.
+    fn sample(self) -> Cube {
+        let layer = |place: usize| self.twists & 0xFF << (place / 4 * 8);
+        Cube {
+            twists: array::from_fn(|place| (layer(place) / twist_weight(place) % 3) as u8),
+            flips: array::from_fn(|place| (self.edges >> (2 * place) & 1) as u8),
+            edges: array::from_fn(|place| (self.edges >> (2 * place + 1) & 1) as u8 * FIRST_SLICE_EDGE),
+            ..Cube::SOLVED
+        }
+    }
+
+    #[inline(always)]
+    fn layers(self) -> [usize; 2] {
+        [self.twists as usize & 0xFF, self.twists as usize >> 8]
+    }
+
+    /// The edges in four groups of three.
+    #[inline(always)]
+    fn edge_groups(self) -> [usize; 4] {
+        [0, 6, 12, 18].map(|shift| self.edges as usize >> shift & 63)
+    }
 }
 
-#[derive(Clone, Copy)]
+fn twist_weight(place: usize) -> u32 {
+    [1, 3, 9, 27][place % 4] << (place / 4 * 8)
+}
+
+/// `N` functions from cosets to cosets that move each piece on its own, as tables of what each part
+/// of a coset contributes.
+pub(super) struct Actions<const N: usize> {
+    twists: [[[u16; N]; LAYER_TWISTS]; 2],
+    edges: [[[u32; N]; 64]; 4],
+}
+
+impl<const N: usize> Actions<N> {
+    fn new(act: impl Fn(&Cube, usize) -> Cube) -> Box<Self> {
+        let images = |twists: u32, edges: u32| -> [Coset; N] {
+            let cube = Coset { twists, edges }.sample();
+            array::from_fn(|which| Coset::of(&act(&cube, which)))
+        };
+        // The image of the empty coset goes into the first part. Each other entry follows from an
+        // earlier one, by what a single corner or bit changes.
+        let empty = images(0, 0);
+        let mut actions = Box::new(Actions { twists: [[[0; N]; LAYER_TWISTS]; 2], edges: [[[0; N]; 64]; 4] });
+        actions.twists[0][0] = empty.map(|image| image.twists as u16);
+        actions.edges[0][0] = empty.map(|image| image.edges);
+        for (place, twist) in (0..8).flat_map(|place| [(place, 1), (place, 2)]) {
+            let (alone, weight) = (images(twist as u32 * twist_weight(place), 0), twist_weight(place % 4) as usize);
+            let change = |which: usize| alone[which].twists.wrapping_sub(empty[which].twists) as u16;
+            let table = &mut actions.twists[place / 4];
+            for earlier in 0..weight {
+                table[twist * weight + earlier] =
+                    array::from_fn(|which| table[earlier][which].wrapping_add(change(which)));
+            }
+        }
+        for bit in 0..24 {
+            let (alone, weight) = (images(0, 1 << bit), 1 << (bit % 6));
+            let table = &mut actions.edges[bit / 6];
+            for earlier in 0..weight {
+                table[weight + earlier] =
+                    array::from_fn(|which| table[earlier][which] ^ alone[which].edges ^ empty[which].edges);
+            }
+        }
+        actions
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, coset: Coset, which: usize) -> Coset {
+        let [upper, lower] = coset.layers();
+        let twists = self.twists[0][upper][which].wrapping_add(self.twists[1][lower][which]);
+        Coset { twists: twists.into(), edges: self.edges_only(coset, which) }
+    }
+
+    #[inline(always)]
+    fn edges_only(&self, coset: Coset, which: usize) -> u32 {
+        let [a, b, c, d] = coset.edge_groups();
+        self.edges[0][a][which] ^ self.edges[1][b][which] ^ self.edges[2][c][which] ^ self.edges[3][d][which]
+    }
+}
+
+impl Actions<1> {
+    /// Making all the moves that make `cube`.
+    pub fn then(cube: &Cube) -> Box<Self> {
+        Actions::new(|part, _| part.then(cube))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 struct TwistClass {
-    /// The least twist of the class.
+    /// The least twists of the class.
     least: u16,
-    /// The symmetries that give it, as bits.
+    /// The symmetries that give them, as bits.
     symmetries: u16,
 }
 
-/// How moves and symmetries change each coordinate.
 pub(super) struct Cosets {
-    numbering: Numbering,
-    twist_after: Vec<[u16; TURNS]>,
-    flip_after: Vec<[u16; TURNS]>,
-    slice_after: Vec<[u16; TURNS]>,
-    twist_class: Vec<TwistClass>,
-    /// A flip's image is this, changed by the low bits of `slice_image`: a quarter rotation flips
-    /// each edge that is in the slice or belongs there, but not both.
-    flip_image: Vec<[u16; UPRIGHT]>,
-    slice_image: Vec<[u32; UPRIGHT]>,
+    turns: Box<Actions<TURNS>>,
+    symmetries: Box<Actions<UPRIGHT>>,
+    /// By the lower and the upper layer; the first twist follows from the other seven.
+    classes: Box<[[TwistClass; LAYER_TWISTS / 3]; LAYER_TWISTS]>,
 }
 
 impl Cosets {
     fn new() -> Cosets {
-        let numbering = Numbering::new();
-        let twists: Vec<Cube> = numbering.twists.iter().map(|&twists| Cube { twists, ..Cube::SOLVED }).collect();
-        let flips: Vec<Cube> = (0..FLIPS as u16).map(with_flip).collect();
-        let slices: Vec<Cube> = numbering.slice_places.iter().map(|&places| with_slice(places)).collect();
-        let after = |cubes: &[Cube], part: fn(Coset) -> u16| {
-            cubes.iter().map(|cube| FaceMove::ALL.map(|turn| part(numbering.coset(&cube.turned(turn))))).collect()
-        };
-        let images =
-            |cube: &Cube| -> [Coset; UPRIGHT] { array::from_fn(|at| numbering.coset(&SYMMETRIES[at].cube(cube))) };
-        let class = |images: [Coset; UPRIGHT]| {
-            let least = images.iter().map(|image| image.twist).fold(u16::MAX, u16::min);
-            TwistClass { least, symmetries: (0..UPRIGHT).map(|at| u16::from(images[at].twist == least) << at).sum() }
-        };
-        let slice_and_flip = |image: Coset| u32::from(image.slice) << 11 | u32::from(image.flip);
-        Cosets {
-            twist_after: after(&twists, |coset| coset.twist),
-            flip_after: after(&flips, |coset| coset.flip),
-            slice_after: after(&slices, |coset| coset.slice),
-            twist_class: twists.iter().map(|cube| class(images(cube))).collect(),
-            flip_image: flips.iter().map(|cube| images(cube).map(|image| image.flip)).collect(),
-            slice_image: slices.iter().map(|cube| images(cube).map(slice_and_flip)).collect(),
-            numbering,
+        let symmetries = Actions::<UPRIGHT>::new(|cube, which| SYMMETRIES[which].cube(cube));
+        let mut classes = Box::new([[TwistClass::default(); LAYER_TWISTS / 3]; LAYER_TWISTS]);
+        for (lower, upper) in (0..LAYER_TWISTS).flat_map(|lower| (0..LAYER_TWISTS).map(move |upper| (lower, upper))) {
+            let coset = Coset { twists: (lower << 8 | upper) as u32, edges: 0 };
+            if coset.sample().twists.iter().sum::<u8>().is_multiple_of(3) {
+                let images: [u16; UPRIGHT] = array::from_fn(|which| symmetries.apply(coset, which).twists as u16);
+                let least = images.into_iter().fold(u16::MAX, u16::min);
+                let symmetries = (0..UPRIGHT).map(|which| u16::from(images[which] == least) << which).sum();
+                classes[lower][upper / 3] = TwistClass { least, symmetries };
+            }
         }
+        Cosets { turns: Actions::new(|cube, turn| cube.turned(FaceMove::ALL[turn])), symmetries, classes }
     }
 
-    #[inline]
-    pub fn after(&self, coset: Coset, turn: Turn) -> Coset {
-        Coset {
-            twist: self.twist_after[usize::from(coset.twist)][turn],
-            flip: self.flip_after[usize::from(coset.flip)][turn],
-            slice: self.slice_after[usize::from(coset.slice)][turn],
-        }
-    }
-
-    /// The key under which to look `coset` up, and the symmetry that leads to it.
-    #[inline]
-    pub fn key(&self, coset: Coset) -> (u64, usize) {
-        let class = self.twist_class[usize::from(coset.twist)];
-        let symmetry = class.symmetries.trailing_zeros() as usize % UPRIGHT;
-        (self.key_by(coset, class, symmetry), symmetry)
-    }
-
-    /// Every key that `coset` and its images have: more than one where the twist is symmetric.
-    #[inline]
-    pub fn keys(&self, coset: Coset) -> impl Iterator<Item = (u64, usize)> {
-        let class = self.twist_class[usize::from(coset.twist)];
-        set_bits(class.symmetries.into()).map(move |symmetry| (self.key_by(coset, class, symmetry), symmetry))
-    }
-
-    #[inline]
-    fn key_by(&self, coset: Coset, class: TwistClass, symmetry: usize) -> u64 {
-        let flip = self.flip_image[usize::from(coset.flip)][symmetry];
-        let edges = self.slice_image[usize::from(coset.slice)][symmetry] ^ u32::from(flip);
-        u64::from(class.least) << 20 | u64::from(edges)
-    }
-
-    /// The coset after all the moves that make `cube`.
-    pub fn then(&self, coset: Coset, cube: &Cube) -> Coset {
-        let twists = &self.numbering.twists[usize::from(coset.twist)];
-        let twist = |place: usize| (twists[usize::from(cube.corners[place])] + cube.twists[place]) % 3;
-        // Flips and slice places move together, in the two halves of a word.
-        let marks =
-            u32::from(all_flips(coset.flip)) << 16 | u32::from(self.numbering.slice_places[usize::from(coset.slice)]);
-        let moved: u32 = (0..12).map(|place| (marks >> cube.edges[place] & 0x1_0001) << place).sum();
-        Coset {
-            twist: twist_number(twist),
-            flip: (moved >> 16) as u16 % FLIPS as u16 ^ bits(11, |place| cube.flips[place] == 1),
-            slice: self.numbering.slice_numbers[moved as usize & 0xFFF],
-        }
+    #[inline(always)]
+    fn class(&self, coset: Coset) -> TwistClass {
+        let [upper, lower] = coset.layers();
+        self.classes[lower][upper / 3]
     }
 }
 
-/// The meaning of the twist and slice coordinates.
-struct Numbering {
-    twists: Vec<[u8; 8]>,
-    /// For each slice coordinate, the places of the slice edges as bits; and the other way round.
-    slice_places: Vec<u16>,
-    slice_numbers: Vec<u16>,
-}
+impl Space for Cosets {
+    type State = Coset;
+    const GOAL: Coset = Coset::GOAL;
+    const TURNS: TurnSet = TurnSet::ALL;
+    const LEAVING: TurnSet = TurnSet::SIDE_QUARTERS;
 
-impl Numbering {
-    fn new() -> Numbering {
-        let twists = (0..TWISTS).map(|number| {
-            let mut twists: [u8; 8] = array::from_fn(|place| (number / 3usize.pow(place as u32) % 3) as u8);
-            twists[7] = (3 - twists.iter().sum::<u8>() % 3) % 3;
-            twists
-        });
-        let slice_places: Vec<u16> = (0..1 << 12).rev().filter(|places: &u16| places.count_ones() == 4).collect();
-        let mut slice_numbers = vec![0; 1 << 12];
-        for (number, &places) in slice_places.iter().enumerate() {
-            slice_numbers[usize::from(places)] = number as u16;
-        }
-        Numbering { twists: twists.collect(), slice_places, slice_numbers }
+    #[inline(always)]
+    fn after(&self, coset: Coset, turn: Turn) -> Coset {
+        self.turns.apply(coset, turn)
     }
 
-    #[inline]
-    fn coset(&self, cube: &Cube) -> Coset {
-        Coset {
-            twist: twist_number(|place| cube.twists[place]),
-            flip: bits(11, |place| cube.flips[place] == 1),
-            slice: self.slice_numbers[usize::from(bits(12, |place| cube.edges[place] >= FIRST_SLICE_EDGE))],
-        }
+    #[inline(always)]
+    fn reducing(&self, coset: Coset) -> u16 {
+        self.class(coset).symmetries
     }
-}
 
-fn twist_number(twist: impl Fn(usize) -> u8) -> u16 {
-    (0..7).rev().fold(0, |number, place| number * 3 + u16::from(twist(place)))
-}
-
-fn bits(count: usize, is_set: impl Fn(usize) -> bool) -> u16 {
-    (0..count).map(|place| u16::from(is_set(place)) << place).sum()
-}
-
-/// The twelfth flip follows from the other eleven.
-fn all_flips(flip: u16) -> u16 {
-    flip | (flip.count_ones() as u16 % 2) << 11
-}
-
-fn with_flip(flip: u16) -> Cube {
-    Cube { flips: array::from_fn(|place| (all_flips(flip) >> place & 1) as u8), ..Cube::SOLVED }
-}
-
-fn with_slice(places: u16) -> Cube {
-    let edges = array::from_fn(|place| {
-        let earlier = (places & ((1 << place) - 1)).count_ones() as u8;
-        if places >> place & 1 == 1 { FIRST_SLICE_EDGE + earlier } else { place as u8 - earlier }
-    });
-    Cube { edges, ..Cube::SOLVED }
+    #[inline(always)]
+    fn key_by(&self, coset: Coset, symmetry: usize) -> u64 {
+        u64::from(self.class(coset).least) << 24 | u64::from(self.symmetries.edges_only(coset, symmetry))
+    }
 }

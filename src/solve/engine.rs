@@ -11,7 +11,7 @@ use super::costs::Costs;
 use super::limits::{Limits, Solution};
 use super::memory::{self, MEMORY_MB};
 use super::model::Model;
-use super::price::{Pricer, Start};
+use super::price::{Order, Pricer, Start};
 use super::search::{Answer, Guide, Search};
 use super::store::Store;
 use super::workers;
@@ -131,7 +131,7 @@ impl Engine {
         let answer = outcome.answer.unwrap_or_else(|| {
             let turns: Vec<_> =
                 FACE_TURNS.search(cube, 0, &Limits::new().nodes(0)).moves.iter().map(|turn| turn.index()).collect();
-            Answer { price: self.pricer.price(start, &turns), turns }
+            Answer { price: self.pricer.price(start, &turns, Order::Free), turns }
         });
         let moves = answer.turns.iter().map(|&turn| FaceMove::ALL[turn]).collect();
         Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven }

@@ -15,6 +15,7 @@
 //! model among others. `docs/solver.md` explains the design.
 
 mod build;
+mod context;
 mod coset;
 mod costs;
 mod engine;
@@ -25,13 +26,18 @@ mod memory;
 mod methods;
 mod model;
 mod perm;
+mod pile;
 mod price;
+mod round;
 mod search;
 mod simd;
 mod solver;
+mod space;
+mod stack;
 mod store;
 mod symmetry;
 mod table;
+mod tail;
 mod turns;
 mod view;
 mod walk;

@@ -1,16 +1,19 @@
 //! What phase 2 sees of a cube: the order of its pieces, in a form that two shuffles multiply.
+//!
+//! Of the 19,508,428,800 states, those that are alike under the 16 upright symmetries share a key.
 
 use std::array;
 use std::sync::LazyLock;
 
 use super::simd::shuffle;
-use super::turns::TURNS;
+use super::space::Space;
+use super::symmetry::{SYMMETRIES, UPRIGHT};
+use super::turns::{TURNS, Turn, TurnSet};
 use crate::cube::{Cube, FaceMove};
 
-pub(super) static TURN_PERMS: LazyLock<[Perm; TURNS]> =
-    LazyLock::new(|| FaceMove::ALL.map(|turn| Perm::of(&Cube::SOLVED.turned(turn))));
+pub(super) static PERMS: LazyLock<Perms> = LazyLock::new(Perms::new);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(16))]
 pub(super) struct Perm {
     corners: [u8; 16],
@@ -28,7 +31,7 @@ impl Perm {
         Perm { corners: padded(&cube.corners), edges: padded(&cube.edges) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn then(&self, other: &Perm) -> Perm {
         Perm { corners: shuffle(self.corners, other.corners), edges: shuffle(self.edges, other.edges) }
     }
@@ -36,9 +39,99 @@ impl Perm {
     /// A number that no other state of phase 2 has. There the slice edges are among themselves, so
     /// each of the 20 pieces needs at most three bits, and the slice edges two.
     #[inline]
-    pub fn key(&self) -> u64 {
+    fn number(&self) -> u64 {
         let [corners, _]: [u64; 2] = bytemuck::cast(self.corners);
         let [edges, slice]: [u64; 2] = bytemuck::cast(self.edges);
         corners | edges << 3 | (slice & 0x0303_0303) << 6
     }
+}
+
+/// How moves and symmetries change the order of the pieces.
+pub(super) struct Perms {
+    turns: [Perm; TURNS],
+    /// Each symmetry as a permutation, and its inverse.
+    symmetries: [[Perm; 2]; UPRIGHT],
+    /// The rank of an order of corners is the sum of one entry for each half.
+    half_ranks: Vec<[u16; 2]>,
+    /// For each rank, the symmetries that make the order of corners least, as bits.
+    least_by: Vec<u16>,
+}
+
+impl Perms {
+    fn new() -> Perms {
+        let mut perms = Perms {
+            turns: FaceMove::ALL.map(|turn| Perm::of(&Cube::SOLVED.turned(turn))),
+            symmetries: array::from_fn(|at| {
+                [SYMMETRIES[at].places(), SYMMETRIES[at].places().inverse()].map(|cube| Perm::of(&cube))
+            }),
+            half_ranks: vec![[0; 2]; 1 << 12],
+            least_by: vec![0; 40_320],
+        };
+        let distinct = |half: &[u8; 4]| (0..4).all(|at| !half[..at].contains(&half[at]));
+        let halves: Vec<[u8; 4]> =
+            (0..1 << 12).map(|bits| [0, 3, 6, 9].map(|at| (bits >> at & 7) as u8)).filter(distinct).collect();
+        for (number, half) in halves.iter().enumerate() {
+            let smaller_after = |at: usize| half[at..].iter().filter(|&&later| later < half[at]).count() as u16;
+            perms.half_ranks[packed(*half)] =
+                [24 * number as u16, 6 * smaller_after(0) + 2 * smaller_after(1) + smaller_after(2)];
+        }
+        let members: Vec<u8> = halves.iter().map(|half| half.iter().map(|corner| 1 << corner).sum()).collect();
+        for (first, &taken) in halves.iter().zip(&members) {
+            for (second, _) in halves.iter().zip(&members).filter(|&(_, &rest)| rest == !taken) {
+                let mut perm = Perm::SOLVED;
+                perm.corners[..8].copy_from_slice([*first, *second].as_flattened());
+                let ranks: [usize; UPRIGHT] = array::from_fn(|at| perms.rank(&perms.image(&perm, at)));
+                let least = ranks.into_iter().fold(usize::MAX, usize::min);
+                perms.least_by[ranks[0]] = (0..UPRIGHT).map(|at| u16::from(ranks[at] == least) << at).sum();
+            }
+        }
+        perms
+    }
+
+    #[inline]
+    pub fn of_turn(&self, turn: Turn) -> &Perm {
+        &self.turns[turn]
+    }
+
+    #[inline(always)]
+    fn image(&self, perm: &Perm, symmetry: usize) -> Perm {
+        let [there, back] = &self.symmetries[symmetry];
+        there.then(perm).then(back)
+    }
+
+    #[inline]
+    fn rank(&self, perm: &Perm) -> usize {
+        let [first, second, ..]: [[u8; 4]; 4] = bytemuck::cast(perm.corners);
+        usize::from(self.half_ranks[packed(first)][0] + self.half_ranks[packed(second)][1])
+    }
+}
+
+impl Space for Perms {
+    type State = Perm;
+    const GOAL: Perm = Perm::SOLVED;
+    const TURNS: TurnSet = TurnSet::PHASE_2;
+    const LEAVING: TurnSet = TurnSet::PHASE_2;
+
+    #[inline]
+    fn after(&self, perm: Perm, turn: Turn) -> Perm {
+        perm.then(&self.turns[turn])
+    }
+
+    #[inline]
+    fn reducing(&self, perm: Perm) -> u16 {
+        self.least_by[self.rank(&perm)]
+    }
+
+    #[inline(always)]
+    fn key_by(&self, perm: Perm, symmetry: usize) -> u64 {
+        self.image(&perm, symmetry).number()
+    }
+}
+
+/// Four corners in twelve bits.
+#[inline]
+fn packed(corners: [u8; 4]) -> usize {
+    let word = u32::from_le_bytes(corners);
+    let pairs = word | word >> 5;
+    (pairs & 0x3F | pairs >> 10 & 0xFC0) as usize
 }

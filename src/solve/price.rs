@@ -1,13 +1,13 @@
 //! The exact price of a sequence of face turns: the cheapest walk through the mechanism's graph
-//! that makes those turns in that order.
+//! that makes those turns.
 //!
-//! A half turn may be made as two quarter turns, and two opposite faces may turn in one step.
+//! A turn may be made in parts, and two opposite faces may turn in either order or in one step.
 //! Steps that turn nothing are folded into the twists that follow them, and a way that another can
 //! catch up with is dropped, so a price takes microseconds even with hundreds of joint states.
 
 use std::array;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::costs::StepCost;
 use super::turns::{Turn, axis, face};
@@ -25,8 +25,17 @@ pub(super) enum Start {
     Anywhere,
 }
 
+/// How two opposite faces may take turns.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    /// In any way, as the planner has it.
+    Free,
+    /// The second never moves alone before the first is done.
+    Kept,
+}
+
 /// A pose, and the cost of getting there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Way {
     cost: u32,
     joints: usize,
@@ -36,8 +45,8 @@ struct Way {
 /// Clockwise quarter turns of the two faces of one axis.
 type Quarters = [usize; 2];
 
-/// The ways to make each twist from the home orientation, by axis and the quarters of both faces.
-type Twists = [[[Vec<Way>; 4]; 4]; 3];
+/// The ways to make each twist from the home orientation, for each axis.
+type Twists = [BTreeMap<Quarters, Vec<Way>>; 3];
 
 pub(super) struct Pricer {
     /// `compose[a][b]`: where the rotations that lead from home to `b` lead from `a`.
@@ -91,9 +100,9 @@ impl Pricer {
         pricer.travel = (0..joint_states).map(|joints| pricer.travel_from(joints, &idle_steps)).collect();
         for joints in 0..=joint_states {
             let mut twists = Twists::default();
-            for &(from, start, axis, [near, far], way) in &twisting_steps {
+            for &(from, start, axis, quarters, way) in &twisting_steps {
                 let approach = pricer.travel.get(joints).map_or(0, |travel| travel[from][start.index()]);
-                pricer.offer(&mut twists[axis][near][far], Way { cost: approach + way.cost, ..way });
+                pricer.offer(twists[axis].entry(quarters).or_default(), Way { cost: approach + way.cost, ..way });
             }
             pricer.twists.push(twists);
         }
@@ -101,37 +110,38 @@ impl Pricer {
     }
 
     /// The price of `turns`, in which no face follows itself; or [`IMPOSSIBLE`].
-    pub fn price(&self, start: Start, turns: &[Turn]) -> u32 {
+    pub fn price(&self, start: Start, turns: &[Turn], order: Order) -> u32 {
         let joints = match start {
             Start::At(joints) if joints < self.travel.len() => joints,
             _ => self.travel.len(),
         };
         let mut ways = vec![Way { cost: 0, joints, held: Orientation::HOME }];
         for block in turns.chunk_by(|&a, &b| axis(a) == axis(b)).flat_map(|run| run.chunks(2)) {
-            ways = self.make(ways, block);
+            ways = self.make(&ways, block, order);
         }
         ways.iter().map(|way| way.cost).min().unwrap_or(IMPOSSIBLE)
     }
 
     /// The ways after one turn, or after turns of two opposite faces.
-    fn make(&self, ways: Vec<Way>, block: &[Turn]) -> Vec<Way> {
-        // What is left of a turn, in an order in which every step leads onwards.
-        const LEFT: [usize; 4] = [2, 1, 3, 0];
-        let parts = |left: usize| -> &[usize] { [&[0][..], &[0, 1], &[0, 1, 2, 3], &[0, 3]][left] };
+    fn make(&self, ways: &[Way], block: &[Turn], order: Order) -> Vec<Way> {
         let whole: Quarters = array::from_fn(|at| block.get(at).map_or(0, |turn| turn % 3 + 1));
         let mut by_left: [[Vec<Way>; 4]; 4] = Default::default();
-        by_left[whole[0]][whole[1]] = ways;
-        for (first_left, second_left) in LEFT.into_iter().flat_map(|a| LEFT.map(|b| (a, b))).take(15) {
-            for way in std::mem::take(&mut by_left[first_left][second_left]) {
-                let side = self.side[way.held.index()][face(block[0])];
-                for &first in parts(first_left) {
-                    // The second face may not run ahead of the first.
-                    for &second in parts(second_left).iter().filter(|_| first != 0 || first_left == 0) {
-                        let [near, far] = if side < 3 { [first, second] } else { [second, first] };
-                        let after = &mut by_left[(first_left + 4 - first) % 4][(second_left + 4 - second) % 4];
-                        for twist in &self.twists[way.joints][side % 3][near][far] {
-                            self.offer(after, self.follow(way, *twist));
-                        }
+        let mut queue: BinaryHeap<_> = ways.iter().map(|&way| Reverse((way, whole))).collect();
+        while let Some(Reverse((way, [first_left, second_left]))) = queue.pop() {
+            if [first_left, second_left] != whole && !by_left[first_left][second_left].contains(&way) {
+                continue;
+            }
+            let side = self.side[way.held.index()][face(block[0])];
+            for (&[near, far], twists) in &self.twists[way.joints][side % 3] {
+                let [first, second] = if side < 3 { [near, far] } else { [far, near] };
+                let runs_ahead = order == Order::Kept && first == 0 && first_left != 0;
+                if runs_ahead || (first != 0 && first_left == 0) || (second != 0 && second_left == 0) {
+                    continue;
+                }
+                let left = [(first_left + 4 - first) % 4, (second_left + 4 - second) % 4];
+                for next in twists.iter().map(|&twist| self.follow(way, twist)) {
+                    if self.offer(&mut by_left[left[0]][left[1]], next) && left != [0, 0] {
+                        queue.push(Reverse((next, left)));
                     }
                 }
             }
@@ -143,15 +153,19 @@ impl Pricer {
         Way { cost: way.cost + step.cost, joints: step.joints, held: self.compose[way.held.index()][step.held.index()] }
     }
 
-    /// Adds `new` to `ways`, and keeps only those that no other can catch up with.
-    fn offer(&self, ways: &mut Vec<Way>, new: Way) {
-        let catches = |a: &Way, b: &Way| {
-            a.cost + self.travel[a.joints][b.joints][self.between[a.held.index()][b.held.index()].index()] <= b.cost
-        };
-        if new.cost < IMPOSSIBLE && !ways.iter().any(|old| catches(old, &new)) {
-            ways.retain(|old| !catches(&new, old));
+    /// Whether `a` can get to the pose of `b` for no more than `b` has cost.
+    fn catches(&self, a: &Way, b: &Way) -> bool {
+        a.cost + self.travel[a.joints][b.joints][self.between[a.held.index()][b.held.index()].index()] <= b.cost
+    }
+
+    /// Adds `new` to `ways`, and keeps only those that no other catches. Tells whether `new` is one.
+    fn offer(&self, ways: &mut Vec<Way>, new: Way) -> bool {
+        let useful = new.cost < IMPOSSIBLE && !ways.iter().any(|old| self.catches(old, &new));
+        if useful {
+            ways.retain(|old| !self.catches(&new, old));
             ways.push(new);
         }
+        useful
     }
 
     /// Dijkstra's algorithm over the steps that turn no face.

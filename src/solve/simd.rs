@@ -15,13 +15,20 @@ mod plain {
     pub fn prefetch<T>(_target: &T) {}
 
     /// `bytes[order[i]]` in each place `i`; `order` holds numbers below 16.
+    #[inline(always)]
     pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
-        order.map(|from| bytes[usize::from(from % 16)])
+        let bytes = u128::from_le_bytes(bytes);
+        let (mut order, mut shuffled) = (u128::from_le_bytes(order), 0);
+        for _ in 0..16 {
+            shuffled = shuffled >> 8 | bytes >> (order % 16 * 8) << 120;
+            order >>= 8;
+        }
+        shuffled.to_le_bytes()
     }
 
-    /// Bit `i` tells whether the upper half of `words[i]` is `tag`.
-    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
-        (0..16).map(|at| u32::from(words[at] >> 16 == u32::from(tag)) << at).sum()
+    /// Bit `i` tells whether `words[i]` is one of the `count` numbers from `first` on.
+    pub fn matching(words: &[u32; 16], first: u32, count: u32) -> u32 {
+        (0..16).map(|at| u32::from(words[at].wrapping_sub(first) < count) << at).sum()
     }
 }
 
@@ -37,10 +44,16 @@ mod sse {
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
     }
 
-    #[inline]
+    /// Marks a branch as one to keep out of the way.
+    #[cold]
+    #[inline(always)]
+    fn rarely() {}
+
+    #[inline(always)]
     pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
         let mut bytes: __m128i = cast(bytes);
         if !is_x86_feature_detected!("ssse3") {
+            rarely();
             return super::plain::shuffle(cast(bytes), order);
         }
         // SAFETY: SSSE3 was just detected, and the instruction touches only these two registers.
@@ -55,14 +68,15 @@ mod sse {
     }
 
     #[inline]
-    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
+    pub fn matching(words: &[u32; 16], first: u32, count: u32) -> u32 {
         let [a, b, c, d]: [__m128i; 4] = cast(*words);
         // SAFETY: every x86-64 has SSE2, and these work on values alone.
         unsafe {
-            let tags = |low, high| _mm_packs_epi32(_mm_srai_epi32::<16>(low), _mm_srai_epi32::<16>(high));
-            let wanted = _mm_set1_epi16(tag as i16);
-            let equal = _mm_packs_epi16(_mm_cmpeq_epi16(tags(a, b), wanted), _mm_cmpeq_epi16(tags(c, d), wanted));
-            _mm_movemask_epi8(equal) as u32
+            // SSE2 compares signed numbers only, so both sides are moved by half the range.
+            let [first, count] = [first, count].map(|word| _mm_set1_epi32(word as i32 ^ i32::MIN));
+            let [a, b, c, d] = [a, b, c, d].map(|words| _mm_cmplt_epi32(_mm_sub_epi32(words, first), count));
+            let found = _mm_packs_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d));
+            _mm_movemask_epi8(found) as u32
         }
     }
 }
@@ -91,12 +105,14 @@ mod neon {
     }
 
     #[inline]
-    pub fn matching(words: &[u32; 16], tag: u16) -> u32 {
-        let [a, b, c, d]: [uint16x8_t; 4] = cast(*words);
+    pub fn matching(words: &[u32; 16], first: u32, count: u32) -> u32 {
+        let [a, b, c, d]: [uint32x4_t; 4] = cast(*words);
         let [low_bits, high_bits]: [uint16x8_t; 2] = cast(std::array::from_fn::<u16, 16, _>(|at| 1 << at));
         // SAFETY: every aarch64 that runs Linux has NEON, and these work on values alone.
         unsafe {
-            let found = |low, high, bits| vandq_u16(vceqq_u16(vuzp2q_u16(low, high), vdupq_n_u16(tag)), bits);
+            let within =
+                |words| vreinterpretq_u16_u32(vcltq_u32(vsubq_u32(words, vdupq_n_u32(first)), vdupq_n_u32(count)));
+            let found = |low, high, bits| vandq_u16(vuzp1q_u16(within(low), within(high)), bits);
             u32::from(vaddvq_u16(vorrq_u16(found(a, b, low_bits), found(c, d, high_bits))))
         }
     }
@@ -108,12 +124,12 @@ mod tests {
 
     proptest! {
         #[test]
-        fn vector_code_agrees_with_plain_code(bytes: [u8; 16], order: [u8; 16], mut words: [u32; 16], at in 0..16usize) {
+        fn vector_code_agrees_with_plain_code(bytes: [u8; 16], order: [u8; 16], words: [u32; 16], at in 0..16usize) {
             let order = order.map(|from| from % 16);
             prop_assert_eq!(super::shuffle(bytes, order), super::plain::shuffle(bytes, order));
-            words[usize::from(order[0])] = words[at] ^ 0xFFFF;
-            let tag = (words[at] >> 16) as u16;
-            prop_assert_eq!(super::matching(&words, tag), super::plain::matching(&words, tag));
+            for (first, count) in [(words[at], 0), (words[at], 1), (words[at].wrapping_sub(9), 9), (words[0], words[1])] {
+                prop_assert_eq!(super::matching(&words, first, count), super::plain::matching(&words, first, count));
+            }
         }
     }
 }

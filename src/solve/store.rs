@@ -16,10 +16,10 @@ use memmap2::{Advice, Mmap};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::build::Tables;
-use super::table::Table;
+use super::table::{Summary, Table};
 
 /// Raise this with any change to keys, hashing, entries or the header.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 4;
 const MAGIC: [u8; 8] = *b"cubebotT";
 const PREFIX: &str = "tables-v";
 const UNFINISHED: &str = "tables-unfinished";
@@ -45,8 +45,7 @@ struct Header {
 #[repr(C)]
 struct Extent {
     bytes: u64,
-    reach: u64,
-    entries: u64,
+    summary: Summary,
 }
 
 /// The place of one pair of tables.
@@ -90,7 +89,7 @@ impl Store {
         let [phase_1, phase_2] = header.phases.map(|extent| {
             let start = end;
             end = start.checked_add(extent.bytes.try_into().ok()?)?;
-            Table::within(memory.clone(), start..end, extent.reach.try_into().ok()?, extent.entries.try_into().ok()?)
+            Table::within(memory.clone(), start..end, extent.summary)
         });
         Some(Tables { phase_1: phase_1?, phase_2: phase_2? })
     }
@@ -118,11 +117,7 @@ impl Store {
 
     fn write(&self, path: &Path, tables: &Tables, go_on: impl Fn() -> io::Result<()>) -> io::Result<()> {
         let tables = [&tables.phase_1, &tables.phase_2];
-        let extent = |table: &Table| Extent {
-            bytes: table.bytes().len() as u64,
-            reach: table.reach as u64,
-            entries: table.entries as u64,
-        };
+        let extent = |table: &Table| Extent { bytes: table.bytes().len() as u64, summary: table.summary };
         let mut header =
             Header { magic: MAGIC, format: FORMAT, model: self.model, phases: tables.map(extent), ..Header::zeroed() };
         header.checksum = checksum(&header, &tables.map(Table::bytes));

@@ -60,6 +60,11 @@ impl Symmetry {
         usize::from(self.turns_back[turn])
     }
 
+    /// Where each corner and each edge goes.
+    pub fn places(&self) -> Cube {
+        Cube { corners: self.corners.map(|(to, _)| to), edges: self.edges.map(|(to, _)| to), ..Cube::SOLVED }
+    }
+
     /// The cube that the images of the moves make, which made `cube`.
     pub fn cube(&self, cube: &Cube) -> Cube {
         let (corners, twists) = move_pieces(&self.corners, &cube.corners, &cube.twists);

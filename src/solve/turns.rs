@@ -22,13 +22,18 @@ pub(super) const fn axis(turn: Turn) -> usize {
     face(turn) % 3
 }
 
+/// The same turn of the opposite face.
+pub(super) const fn opposite(turn: Turn) -> Turn {
+    (turn + TURNS / 2) % TURNS
+}
+
 /// The sequence that undoes `turns`.
 pub(super) fn undo(turns: &[Turn]) -> Vec<Turn> {
     turns.iter().rev().map(|&turn| inverse(turn)).collect()
 }
 
 /// A set of turns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TurnSet(u32);
 
 impl TurnSet {
@@ -47,15 +52,6 @@ impl TurnSet {
 
     pub fn contains(self, turn: Turn) -> bool {
         self.0 >> turn & 1 == 1
-    }
-
-    /// The set with `turn`, if `condition` holds; this needs no branch.
-    pub fn with(self, turn: Turn, condition: bool) -> TurnSet {
-        TurnSet(self.0 | u32::from(condition) << turn)
-    }
-
-    pub fn or(self, other: TurnSet) -> TurnSet {
-        TurnSet(self.0 | other.0)
     }
 
     pub fn and(self, other: TurnSet) -> TurnSet {
@@ -80,6 +76,12 @@ pub(super) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Path(u128);
 
+impl Default for Path {
+    fn default() -> Path {
+        Path::EMPTY
+    }
+}
+
 impl Path {
     pub const EMPTY: Path = Path(1);
 
@@ -93,6 +95,18 @@ impl Path {
 
     pub fn then(self, turn: Turn) -> Path {
         Path(self.0 << 5 | turn as u128)
+    }
+
+    /// Removes the last turn, which must be there.
+    pub fn pop(&mut self) -> Turn {
+        let turn = (self.0 & 31) as Turn;
+        self.0 >>= 5;
+        turn
+    }
+
+    /// The path with `by` added to the number of its first turn.
+    pub fn first_raised(self, by: usize) -> Path {
+        Path(self.0 + ((by as u128) << (5 * (self.len() - 1))))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Turn> + Clone {

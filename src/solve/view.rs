@@ -4,20 +4,25 @@
 
 use std::array;
 
-use super::model::{Model, START, Ticks};
+use super::coset::Actions;
+use super::model::{Context, Model, Ticks};
 use super::perm::Perm;
-use super::price::{Pricer, Start};
+use super::price::{Order, Pricer, Start};
 use super::symmetry::{SYMMETRIES, Symmetry};
 use super::turns::{TURNS, Turn, inverse, undo};
 use crate::cube::Cube;
 
 pub(super) struct View {
-    pub cube: Cube,
+    cube: Cube,
+    /// Takes the coset of a tail to that of the tail and then the cube.
+    pub then_cube: Box<Actions<1>>,
     pub perm: Perm,
     /// What each turn costs beyond the model as the first of a sequence, because the robot starts
     /// where it is; and as the last, which for the inverse cube is the same thing.
     pub opening: [Ticks; TURNS],
     pub ending: [Ticks; TURNS],
+    /// What to expect for the ending while there is no tail, and so no last turn yet.
+    pub unknown_ending: Ticks,
     symmetry: &'static Symmetry,
     inverted: bool,
 }
@@ -26,8 +31,8 @@ impl View {
     /// The distinct views of `cube`; a symmetric cube has fewer than six.
     pub fn all(cube: &Cube, start: Start, pricer: &Pricer, model: &Model) -> Vec<View> {
         let approach: [Ticks; TURNS] = array::from_fn(|turn| {
-            let ticks = (pricer.price(start, &[turn]) / model.tick) as Ticks;
-            (ticks - Ticks::from(model.row(START).cost[turn])).clamp(0, 3 * model.typical)
+            let ticks = (pricer.price(start, &[turn], Order::Free) / model.tick) as Ticks;
+            (ticks - Ticks::from(model.row(Context::START).cost[turn])).clamp(0, 3 * model.typical)
         });
         let mut views: Vec<View> = Vec::new();
         for (axis, inverted) in [false, true].into_iter().flat_map(|inverted| [0, 1, 2].map(|axis| (axis, inverted))) {
@@ -38,7 +43,18 @@ impl View {
                 array::from_fn(|turn| approach[symmetry.turn_back(if inverted { inverse(turn) } else { turn })]);
             let (opening, ending) = if inverted { ([0; TURNS], first) } else { (first, [0; TURNS]) };
             if !views.iter().any(|view| (view.cube, view.opening, view.ending) == (cube, opening, ending)) {
-                views.push(View { cube, perm: Perm::of(&cube), opening, ending, symmetry, inverted });
+                // Half the mean, since a tail's own cost is taken at its least too.
+                let unknown_ending = ending.iter().sum::<Ticks>() / (2 * TURNS as Ticks);
+                views.push(View {
+                    unknown_ending,
+                    then_cube: Actions::then(&cube),
+                    cube,
+                    perm: Perm::of(&cube),
+                    opening,
+                    ending,
+                    symmetry,
+                    inverted,
+                });
             }
         }
         views

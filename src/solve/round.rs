@@ -1,0 +1,116 @@
+//! The costs up to which a round of the search looks, and how they rise from round to round.
+//!
+//! The constants here were tuned on the endless turntable. All are flat near their best values.
+
+use super::build::Tables;
+use super::coset::KEYS;
+use super::model::{Context, Model, Ticks};
+use super::turns::TurnSet;
+
+/// By how many average turns [`Bounds::listed`] exceeds [`Bounds::tried`] in phase 1.
+const LISTED_TURNS: f64 = 0.8;
+/// By how many average turns a tail may eat into what the table reaches. Beyond that, nearly every
+/// look-up fails.
+const TAIL_TURNS: f64 = 0.55;
+/// Look-ups spent on trying turns in phase 2, for each that it takes to find a candidate.
+const PHASE_2_EFFORT: f64 = 0.05;
+/// The share of the budget left that the last full round is planned to take.
+const LAST_ROUND: f64 = 0.85;
+/// How many times larger than the one before a round is, where the budget allows.
+const GROWTH: f64 = 16.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    /// The round takes tails that cost more than the first and at most the second.
+    pub tails: (Ticks, Ticks),
+    /// Of phase 1 and the tail together.
+    pub phase_1: Bounds,
+    /// Of whole solutions.
+    pub total: Bounds,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    /// Every sequence up to this cost is found, by trying turns where the table does not reach.
+    pub tried: Ticks,
+    /// Dearer ones are followed up to this cost where the table lists them, which takes no trying.
+    pub listed: Ticks,
+}
+
+impl Round {
+    /// The round without what costs more than `ceiling`.
+    pub fn under(self, ceiling: Ticks) -> Round {
+        let under = |bounds: Bounds| Bounds { tried: bounds.tried.min(ceiling), listed: bounds.listed.min(ceiling) };
+        Round { phase_1: under(self.phase_1), total: under(self.total), ..self }
+    }
+
+    /// Whether the round sees every solution up to `cost`.
+    pub fn covers(self, cost: Ticks) -> bool {
+        self.phase_1.tried >= cost
+    }
+}
+
+/// Plans the rounds for one model and its tables.
+#[derive(Clone, Copy)]
+pub(super) struct Schedule {
+    typical: Ticks,
+    listed_margin: Ticks,
+    /// What a tail must leave to phase 1.
+    least_phase_1: Ticks,
+    /// What phase 2 may cost after the dearest phase 1.
+    phase_2_allowance: Ticks,
+    /// By how much the number of sequences grows with one tick.
+    growth_per_tick: f64,
+}
+
+impl Schedule {
+    pub fn new(model: &Model, tables: &Tables) -> Schedule {
+        let turns = |share: f64| (share * f64::from(model.typical)) as Ticks;
+        let [phase_1, phase_2] = [tables.phase_1.summary, tables.phase_2.summary];
+        let look_ups = (PHASE_2_EFFORT * KEYS as f64 / phase_1.entries.max(1) as f64).max(1.0);
+        // One look-up covers the seven or so turns that may come next.
+        let beyond_table = model.sequences_up_to(TurnSet::PHASE_2, 7.0 * look_ups).len() as Ticks - 1;
+        let counts = model.sequences_up_to(TurnSet::ALL, 1e8);
+        let (half, last) = (counts.len() / 2, counts.len() - 1);
+        Schedule {
+            typical: model.typical,
+            listed_margin: turns(LISTED_TURNS),
+            least_phase_1: phase_1.reach + model.row(Context::START).cheapest - turns(TAIL_TURNS),
+            phase_2_allowance: phase_2.reach + beyond_table,
+            growth_per_tick: (counts[last] / counts[half]).powf(1.0 / (last - half) as f64),
+        }
+    }
+
+    pub fn first(&self) -> Round {
+        self.round(0)
+    }
+
+    /// The round after `last`, and how many times larger than the last full one it may be. The
+    /// budget has room for `affordable` of those; no bound need pass `ceiling`.
+    ///
+    /// Each full round repeats the one before, so steps are large. The last one is sized to fit,
+    /// since it meets its cheap candidates, which are the best, no sooner than its dear ones. What
+    /// is left after it goes to longer tails, which repeat nothing.
+    pub fn next(&self, last: Round, affordable: f64, ceiling: Ticks) -> (Round, f64) {
+        let (bound, longest_tail) = (last.phase_1.tried, last.tails.1);
+        if affordable < 2.5 && (0..bound / 2).contains(&longest_tail) {
+            let tails = (longest_tail, longest_tail + (self.typical / 4).max(1));
+            return (Round { tails, ..last }, 1.0);
+        }
+        let fitting = affordable * LAST_ROUND;
+        let growth = if fitting < 2.0 * GROWTH { fitting } else { (fitting / GROWTH).min(GROWTH) };
+        let step = (growth.max(2.0).log(self.growth_per_tick).round() as Ticks).max(1);
+        (self.round((bound + step).min(ceiling)), self.growth_per_tick.powi(step))
+    }
+
+    fn round(&self, bound: Ticks) -> Round {
+        let listed = bound + self.listed_margin;
+        let total = listed + self.phase_2_allowance;
+        Round {
+            // A tail over half the bound is a phase 1 of the inverse cube, and found as that.
+            tails: (-1, (listed - self.least_phase_1).clamp(0, bound / 2)),
+            phase_1: Bounds { tried: bound, listed },
+            total: Bounds { tried: total, listed: total + self.typical },
+        }
+    }
+}
