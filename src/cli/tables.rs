@@ -1,5 +1,6 @@
 //! `cubebot tables`: builds the large search tables ahead of time.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
@@ -7,12 +8,17 @@ use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 
 use super::output::{Outcome, Output};
+use crate::config::Config;
 use crate::failure::{Failure, printable};
 use crate::files;
+use crate::settings::Whole;
 use crate::solve::{Costs, Engine, MAX_THREADS, MEMORY_MB, TableOptions, all_cores};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Build the tables for this robot [default: those for `cubebot solve`]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// Build on this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads())]
     threads: Option<usize>,
@@ -52,7 +58,14 @@ pub(super) fn hint(flags: &str) -> String {
 
 pub(super) fn run(args: Args, out: &Output) -> Outcome {
     let began = Instant::now();
-    let engine = Engine::new(Costs::face_turns(), args.memory.table_options());
+    let engine = match &args.config {
+        Some(path) => {
+            let mut config = Config::load(path)?;
+            config.solver.memory_mb = args.memory.memory_mb.map(Whole).or(config.solver.memory_mb);
+            config.engine()
+        }
+        None => Engine::new(Costs::face_turns(), args.memory.table_options()),
+    };
     let built = !engine.has_large_tables();
     if built {
         const STEPS: u64 = 1000;

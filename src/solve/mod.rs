@@ -46,7 +46,6 @@ mod workers;
 pub use limits::{Limits, Solution};
 pub use solver::Solver;
 
-pub(crate) use build::BuildError;
 pub(crate) use costs::{Costs, StepCost};
 pub(crate) use engine::{Engine, TableOptions};
 pub(crate) use memory::MEMORY_MB;

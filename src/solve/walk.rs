@@ -6,7 +6,6 @@ use super::coset::{COSETS, Coset, Cosets};
 use super::perm::{PERMS, Perm, Perms};
 use super::round::Round;
 use super::search::Search;
-use super::space::Space;
 use super::stack::{BATCH, Node, Stack};
 use super::tail::Tail;
 use super::turns::{Path, Turn};
