@@ -15,6 +15,7 @@ mod hardware;
 mod pipeline;
 mod robot;
 mod settings;
+mod setup;
 mod sim;
 #[cfg(test)]
 mod testing;

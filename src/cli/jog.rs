@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::output::{Outcome, Output};
-use super::robot::{Installed, Robot, motors_only};
+use super::robot::{Installed, Robot, motors_only, read_line};
 use crate::daemon::{Jog, State, Status};
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(super) struct Args {
 }
 
 /// Fails if a motion was stopped or lost the position.
-pub(super) fn undisturbed(status: Status) -> Result<Status, crate::failure::Failure> {
+fn undisturbed(status: Status) -> Result<Status, crate::failure::Failure> {
     match status.reason {
         Some(reason) if status.state == State::Fault || reason.code == "stopped" => Err(reason),
         _ => Ok(status),
@@ -42,14 +42,14 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     out.answer(&json!({ "joints": status.joints }), || {
         status.joints.iter().map(|(name, degrees)| format!("{name} {degrees:.1}°")).collect::<Vec<_>>().join(", ")
     });
-    match robot {
+    match &robot {
         _ if status.state != State::Stopped => {}
         Robot::Daemon(_) => out.note("`cubebot reset` brings the joints back to rest"),
         // With no daemon to remember the position, the joints must not be left away from rest.
-        Robot::Own(_) => {
+        Robot::Own(controller) => {
             if io::stdin().is_terminal() {
                 out.note("press Enter to bring the joints back to rest");
-                let _ = io::stdin().read_line(&mut String::new());
+                read_line(&controller.rig.latch)?;
             } else {
                 std::thread::sleep(Duration::from_millis(500));
             }

@@ -6,6 +6,7 @@ mod check;
 mod control;
 mod daemon;
 mod demo;
+mod doctor;
 mod follow;
 mod history;
 mod init;
@@ -23,6 +24,7 @@ mod replay;
 mod robot;
 mod run;
 mod scan;
+mod setup;
 mod solve;
 mod spelling;
 mod tables;
@@ -55,6 +57,10 @@ enum Command {
     Demo(demo::Args),
     /// Write a config file from a preset
     Init(init::Args),
+    /// Try the config, the devices and the permissions, and say what to mend
+    Doctor(Installed),
+    /// Check the stop and each joint, and find the motors' directions and the camera's mounting
+    Setup(setup::Args),
     /// Move one joint, or make one step
     Jog(jog::Args),
     /// Learn the cube's colours, from the robot or from six pictures
@@ -104,6 +110,8 @@ impl Command {
         match self {
             Command::Demo(args) => demo::run(args, out),
             Command::Init(args) => init::run(args, out),
+            Command::Doctor(args) => doctor::run(args, out),
+            Command::Setup(args) => setup::run(args, out),
             Command::Jog(args) => jog::run(args, out),
             Command::Calibrate(args) => calibrate::run(args, out),
             Command::Run(args) => run::run(args, out),

@@ -12,7 +12,7 @@ use super::output::Output;
 use crate::config::{Config, SYSTEM_CONFIG};
 use crate::daemon::{Controller, JobRequest, Jog, Site, State, Status, stop_on_signals};
 use crate::failure::Failure;
-use crate::hardware::Device;
+use crate::hardware::{Device, Latch};
 use crate::pipeline::{CalibrationFile, Record};
 use crate::web::{Client, WebSettings};
 
@@ -64,15 +64,10 @@ impl Robot {
         CalibrationFile::open(&config.calibration)?;
         let engine = Arc::new(config.engine());
         let controller = Controller::open(config, site, engine)?;
-        let (robot, weak) = (Robot::Own(controller.clone()), Arc::downgrade(&controller));
-        stop_on_signals(&controller.rig.latch, move || {
-            // A task ends at the stop, and the command reports that. Otherwise it may be waiting for a key.
-            if let Some(controller) = weak.upgrade().filter(|controller| controller.task_age().is_none()) {
-                controller.shut_down();
-                std::process::exit(1);
-            }
-        })?;
-        controller.wait_until_ready(wanted).map(|()| robot)
+        let robot = Robot::Own(controller.clone());
+        stop_on_signals(&controller.rig.latch)?;
+        let devices: Vec<_> = controller.devices().filter(|device| wanted(device)).collect();
+        Device::wait_until_ready(&devices, &controller.rig.latch).map(|()| robot)
     }
 
     pub fn status(&self) -> Result<Status, Failure> {
@@ -132,6 +127,18 @@ impl Drop for Robot {
             controller.shut_down();
         }
     }
+}
+
+/// Waits for a line on standard input, or for a stop. `None` at the end of the input.
+pub(super) fn read_line(latch: &Latch) -> Result<Option<String>, Failure> {
+    let reader = thread::spawn(|| std::io::stdin().lines().next()?.ok());
+    while !reader.is_finished() {
+        if latch.is_tripped() {
+            return Err(latch.failure());
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    Ok(reader.join().unwrap_or_default())
 }
 
 /// Picks the devices that moving by hand needs.

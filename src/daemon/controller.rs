@@ -14,7 +14,7 @@ use crate::cube::Cube;
 use crate::failure::Failure;
 use crate::hardware::motors::Order;
 use crate::hardware::panel::{self, Gesture, Listener};
-use crate::hardware::{Device, Worker, lock};
+use crate::hardware::{Device, Latch, Worker, lock};
 use crate::pipeline::{Archive, Job, Record, Rig, Run};
 use crate::solve::Engine;
 
@@ -50,7 +50,7 @@ pub(crate) struct Controller {
 impl Controller {
     pub fn open(config: Config, site: Arc<Site>, engine: Arc<Engine>) -> Result<Arc<Controller>, Failure> {
         let pins = [config.button, config.light];
-        let (rig, archive) = (site.open(config, engine)?, Archive::new(&site.state_folder));
+        let (rig, archive) = (site.open(config, engine, Latch::default())?, Archive::new(&site.state_folder));
         Ok(Arc::new_cyclic(|controller| {
             let panel = pins.iter().any(Option::is_some).then(|| {
                 let device = Device::new("panel");
@@ -65,12 +65,6 @@ impl Controller {
         [&self.rig.motors.device, &self.rig.camera.device]
             .into_iter()
             .chain(self.panel.iter().map(|(device, _)| device))
-    }
-
-    /// Among the `wanted` devices, one that has failed says more than one that is still opening.
-    fn problem(&self, wanted: impl Fn(&Device) -> bool) -> Option<Failure> {
-        let problems = self.devices().filter(|device| wanted(device)).filter_map(|device| device.problem());
-        problems.min_by_key(|problem| problem.code == Device::OPENING)
     }
 
     fn state(&self, inner: &Inner) -> (State, Option<Failure>) {
@@ -90,7 +84,7 @@ impl Controller {
             let message = format!("{}; when the joints are free to move back, {RESET}", stop.message);
             return (State::Stopped, Some(Failure { message, ..stop }));
         }
-        match self.problem(|_| true) {
+        match Device::first_problem(&self.devices().collect::<Vec<_>>()) {
             Some(problem) => (State::Starting, Some(problem)),
             None => (State::Idle, None),
         }
@@ -112,6 +106,8 @@ impl Controller {
             state,
             reason,
             warnings: inner.warnings.values().cloned().chain(others).chain(self.rig.camera.warnings()).collect(),
+            devices: self.devices().map(|device| (device.name.to_owned(), device.problem())).collect(),
+            large_tables: self.rig.engine.has_large_tables(),
             simulated: self.site.world().is_some(),
             joints: self.rig.mechanism().joints().iter().map(|joint| joint.name.clone()).zip(joints.at).collect(),
             run,
@@ -129,18 +125,6 @@ impl Controller {
             }
             Some(_) => {}
             None => drop(inner.warnings.remove(topic)),
-        }
-    }
-
-    /// Waits until the devices are ready, for a command that does not stay to see them come back.
-    pub fn wait_until_ready(&self, wanted: impl Fn(&Device) -> bool) -> Result<(), Failure> {
-        loop {
-            match self.problem(&wanted) {
-                None => return Ok(()),
-                Some(_) if self.rig.latch.is_tripped() => return Err(self.rig.stopped()),
-                Some(problem) if problem.code == Device::OPENING => thread::sleep(Duration::from_millis(5)),
-                Some(problem) => return Err(problem),
-            }
         }
     }
 
@@ -180,7 +164,7 @@ impl Controller {
         self.spawn(inner, Some(record.clone()), move |controller| {
             let _span = tracing::info_span!("run", id, job = job.name()).entered();
             let attachments = Run::new(&controller.rig, &record).carry_out(&job);
-            controller.note_rest();
+            controller.rig.note_rest();
             let record = lock(&record).clone();
             let unsaved = controller.archive.save(&record, &attachments, controller.rig.config.records).err();
             let folder = controller.site.state_folder.display();
@@ -189,21 +173,14 @@ impl Controller {
         Ok(id)
     }
 
-    fn note_rest(&self) {
-        if self.rig.motors.joints().lost.is_none() && self.rig.is_at_rest() {
-            // A failure shows in the state.
-            let _ = self.rig.order(Order::Rested);
-        }
-    }
-
     /// Moves one joint or makes one step. It needs no camera, and may follow another jog.
     pub fn jog(self: &Arc<Self>, jog: &Jog) -> Result<(), Failure> {
         let inner =
             self.admit(|state, inner| !matches!(state, State::Busy | State::Fault) && inner.stopped.is_none())?;
         let path = jog.path(&self.rig)?;
         self.spawn(inner, None, move |controller| {
-            let _ = controller.rig.prepare().and_then(|_| controller.rig.order(Order::Follow(path)));
-            controller.note_rest();
+            let _ = controller.rig.order(Order::Prepare).and_then(|()| controller.rig.order(Order::Follow(path)));
+            controller.rig.note_rest();
         });
         Ok(())
     }
@@ -220,7 +197,7 @@ impl Controller {
             let rig = &controller.rig;
             let lost = rig.motors.joints().lost.is_some();
             let _ = if lost { rig.order(Order::Rezero) } else { rig.park(rig.careful_pace()) };
-            controller.note_rest();
+            controller.rig.note_rest();
         });
         Ok(())
     }
@@ -254,7 +231,7 @@ impl Drop for TaskEnd {
     fn drop(&mut self) {
         let rig = &self.0.rig;
         let mut inner = lock(&self.0.inner);
-        inner.stopped = rig.latch.is_tripped().then(|| rig.stopped());
+        inner.stopped = rig.latch.is_tripped().then(|| rig.latch.failure());
         if let Some(record) = inner.task.take().and_then(|task| task.record) {
             inner.last_run = Some(lock(&record).clone());
         }

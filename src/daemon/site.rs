@@ -76,14 +76,14 @@ impl Site {
     }
 
     /// Starts the workers; the devices open in the background.
-    pub fn open(&self, config: Config, engine: Arc<Engine>) -> Result<Rig, Failure> {
+    pub fn open(&self, config: Config, engine: Arc<Engine>, latch: Latch) -> Result<Rig, Failure> {
         let marker = match &self.simulation {
             Some((_, folder)) => Marker::open(folder.path(), None)?,
             None => Marker::open(&self.state_folder, files::runtime_folder())?,
         };
         let mut calibration = CalibrationFile::new(&config.calibration);
         calibration.refresh();
-        let (ports, latch) = (self.ports(&config), Latch::default());
+        let ports = self.ports(&config);
         let release_after =
             Some(Duration::from_secs_f64(config.robot.release_after_s)).filter(|after| !after.is_zero());
         Ok(Rig {

@@ -34,6 +34,10 @@ pub(crate) struct Status {
     pub reason: Option<Failure>,
     /// What is amiss but does not keep it from running.
     pub warnings: Vec<String>,
+    /// Each device, and why it is not ready, if so.
+    pub devices: BTreeMap<String, Option<Failure>>,
+    /// Whether the search has its large tables yet.
+    pub large_tables: bool,
     pub simulated: bool,
     /// Each joint's position in degrees, when it last stood still.
     pub joints: BTreeMap<String, f64>,

@@ -56,15 +56,12 @@ fn catch_endings(runtime: &Runtime, latch: &Latch) -> Result<impl Future<Output 
     })
 }
 
-/// For commands that drive the robot without a daemon: a signal stops the motion, and `on_signal`
-/// is then called on a thread of its own.
-pub(crate) fn stop_on_signals(latch: &Latch, on_signal: impl FnOnce() + Send + 'static) -> Result<(), Failure> {
+/// For commands that drive the robot without a daemon: a signal trips the latch, so that they end
+/// with the motors safe.
+pub(crate) fn stop_on_signals(latch: &Latch) -> Result<(), Failure> {
     let runtime = runtime()?;
     let ended = catch_endings(&runtime, latch)?;
-    thread::spawn(move || {
-        runtime.block_on(ended);
-        on_signal();
-    });
+    thread::spawn(move || runtime.block_on(ended));
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::lock;
+use crate::failure::Failure;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Latch {
@@ -24,6 +25,11 @@ impl Latch {
 
     pub fn cause(&self) -> Option<String> {
         lock(&self.cause).clone()
+    }
+
+    /// The stop as a reason for ending early.
+    pub fn failure(&self) -> Failure {
+        Failure::new("stopped", format!("stopped by {}", self.cause().as_deref().unwrap_or("the end of the program")))
     }
 
     pub fn clear(&self) {

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::Latch;
 use crate::failure::{Failure, printable};
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(100);
@@ -36,7 +37,7 @@ pub(crate) struct Device {
 
 impl Device {
     /// The code of a device that has neither opened nor failed yet.
-    pub const OPENING: &str = "opening";
+    const OPENING: &str = "opening";
 
     pub fn new(name: &'static str) -> Arc<Device> {
         let problem = Mutex::new(Some(Failure::new(Device::OPENING, format!("opening the {name}"))));
@@ -46,6 +47,23 @@ impl Device {
     /// Why it cannot be used now, if so.
     pub fn problem(&self) -> Option<Failure> {
         lock(&self.problem).clone()
+    }
+
+    /// Why not all of `devices` can be used. One that has failed says more than one that is opening.
+    pub fn first_problem(devices: &[&Arc<Device>]) -> Option<Failure> {
+        devices.iter().filter_map(|device| device.problem()).min_by_key(|problem| problem.code == Device::OPENING)
+    }
+
+    /// For a command that does not stay to see a device come back: any failure ends the wait.
+    pub fn wait_until_ready(devices: &[&Arc<Device>], latch: &Latch) -> Result<(), Failure> {
+        loop {
+            match Device::first_problem(devices) {
+                None => return Ok(()),
+                Some(_) if latch.is_tripped() => return Err(latch.failure()),
+                Some(problem) if problem.code == Device::OPENING => thread::sleep(Duration::from_millis(5)),
+                Some(problem) => return Err(problem),
+            }
+        }
     }
 
     pub fn set_ready(&self) {

@@ -10,7 +10,6 @@ use super::run::{Halt, Run};
 use super::scan::{Aim, Scan};
 use crate::cube::{Cube, Face, FaceMove, Move, Orientation, spell};
 use crate::failure::{Failure, printable};
-use crate::hardware::motors::Order;
 use crate::hardware::{lock, panic_text};
 use crate::robot::Ending;
 use crate::solve::{Limits, Method};
@@ -72,7 +71,7 @@ impl Run<'_> {
         let (outcome, failure) = match result.and_then(|outcome| parked.map(|()| outcome)) {
             Ok(outcome) => (outcome, None),
             Err(Halt::Failed(failure)) => (Outcome::Failed, Some(failure)),
-            Err(Halt::Stopped) => (Outcome::Stopped, Some(rig.stopped())),
+            Err(Halt::Stopped) => (Outcome::Stopped, Some(rig.latch.failure())),
         };
         match &failure {
             Some(failure) => tracing::warn!(?outcome, error = failure.code, "{}", printable(&failure.message)),
@@ -99,9 +98,7 @@ impl Run<'_> {
     }
 
     fn work(&mut self, job: &Job) -> Result<Outcome, Halt> {
-        if self.rig.prepare()? {
-            self.still_since = std::time::Instant::now();
-        }
+        self.prepare()?;
         match job {
             &Job::Solve { method, known } => return self.reach(Cube::SOLVED, method, known).map(|()| Outcome::Solved),
             &Job::Pattern(pattern) => self.reach(pattern, Method::Kociemba, None)?,

@@ -13,6 +13,7 @@ mod record;
 mod run;
 mod scan;
 mod settings;
+mod survey;
 
 pub(crate) use archive::Archive;
 pub(crate) use calibration::CalibrationFile;
@@ -21,3 +22,4 @@ pub(crate) use planning::{PlannedStep, costs};
 pub(crate) use record::{Outcome, Record};
 pub(crate) use run::{Halt, Rig, Run};
 pub(crate) use settings::{RecordSettings, SolverSettings, VisionSettings};
+pub(crate) use survey::Mounting;

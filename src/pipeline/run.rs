@@ -16,12 +16,12 @@ use crate::hardware::motors::{Flow, Motion, Motors, Order, Traffic};
 use crate::hardware::{Latch, lock};
 use crate::robot::{Ending, Mechanism, Path, Pose, Step, View};
 use crate::solve::Engine;
-use crate::vision::{self, Calibration, Picture, Reading, Refusal, Sighting};
+use crate::vision::{self, Calibration, Light, NoFace, Picture, Reading, Refusal, Sighting};
 
 /// Frames that one look may use up before it says that there is no face.
 const FRAMES_A_LOOK: usize = 4;
 /// Joints go back to rest, and are jogged, at this share of their speed.
-pub(super) const CAREFUL_PACE: f64 = 0.4;
+const CAREFUL_PACE: f64 = 0.4;
 
 /// A robot's devices, which outlast its runs.
 pub(crate) struct Rig {
@@ -72,15 +72,12 @@ impl Rig {
         went_through(self.motors.order(order).wait())
     }
 
-    /// Readies the motors for a job. Says whether that may have moved them.
-    pub fn prepare(&self) -> Result<bool, Halt> {
-        self.order(Order::Prepare).map(|()| self.config.wiring.motors.iter().any(|motor| motor.switch.is_some()))
-    }
-
-    /// Who tripped the latch, and what to do about it.
-    pub fn stopped(&self) -> Failure {
-        let cause = self.latch.cause().unwrap_or_else(|| "the end of the program".to_owned());
-        Failure::new("stopped", format!("stopped by {cause}"))
+    /// If the joints are at rest, has that noted on disk.
+    pub fn note_rest(&self) {
+        if self.motors.joints().lost.is_none() && self.is_at_rest() {
+            // A failure shows in the motors' own state.
+            let _ = self.order(Order::Rested);
+        }
     }
 
     /// Brings the joints to rest from wherever they are.
@@ -94,6 +91,8 @@ pub(super) struct Shot {
     pub frame: Frame,
     pub picture: Option<Picture>,
     pub sighting: Result<Sighting, Failure>,
+    /// The light that might show a face where none was found.
+    pub wants: Light,
 }
 
 pub(crate) struct Run<'a> {
@@ -105,9 +104,11 @@ pub(crate) struct Run<'a> {
     /// The stickers as they should lie now, once they are known.
     pub(super) lying: Option<Stickers>,
     /// Frames from before this show the robot in motion.
-    pub(super) still_since: Instant,
+    still_since: Instant,
     pub(super) started: Instant,
     stage: Option<(&'static str, Instant, EnteredSpan)>,
+    /// How second looks have changed the exposure.
+    pub(super) exposure_factor: f64,
     pub(super) attachments: Vec<Attachment>,
     /// The latest scan's pictures, and their faces made upright.
     pub(super) shots: [Option<Shot>; 6],
@@ -139,6 +140,7 @@ impl<'a> Run<'a> {
             still_since: started,
             started,
             stage: None,
+            exposure_factor: 1.0,
             attachments,
             shots: Default::default(),
             verdict: None,
@@ -147,6 +149,15 @@ impl<'a> Run<'a> {
 
     pub(super) fn record(&self) -> MutexGuard<'a, Record> {
         lock(self.record)
+    }
+
+    /// Readies the motors, which may home them.
+    pub(super) fn prepare(&mut self) -> Result<(), Halt> {
+        self.rig.order(Order::Prepare)?;
+        if self.rig.config.wiring.motors.iter().any(|motor| motor.switch.is_some()) {
+            self.still_since = Instant::now();
+        }
+        Ok(())
     }
 
     /// Ends the stage under way, and begins `next` in a span of its own.
@@ -236,11 +247,17 @@ impl<'a> Run<'a> {
 
     pub(super) fn develop(&self, frame: Frame) -> Shot {
         let picture = vision::decode(&frame.jpeg);
-        let sighting = match &picture {
-            Ok(picture) => vision::see(picture, &self.calibration).map_err(|why| Failure::new("no-cube", why)),
+        let seen = picture.as_ref().map(|picture| vision::see(picture, &self.calibration));
+        let wants = match seen {
+            Ok(Err(NoFace::TooDark)) => Light::Brighter,
+            Ok(Err(NoFace::TooBright)) => Light::Darker,
+            _ => Light::Same,
+        };
+        let sighting = match seen {
+            Ok(seen) => seen.map_err(|why| Failure::new("no-cube", why)),
             Err(error) => Err(Failure::new("camera", format!("the camera's frame {error}"))),
         };
-        Shot { frame, picture: picture.ok(), sighting }
+        Shot { frame, picture: picture.ok(), sighting, wants }
     }
 
     /// Goes to where the camera has a view, and takes frames until one is `good_enough`.

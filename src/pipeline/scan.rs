@@ -35,15 +35,24 @@ pub(super) struct Aim {
 impl Run<'_> {
     /// Looks at one face without turning anything, and fails if there is no cube.
     pub(super) fn find_cube(&mut self) -> Result<(), Halt> {
-        let (view, shot) = self.look(|_, _| true)?;
-        let missing = shot.sighting.as_ref().err().cloned();
-        self.file_shot(view, shot);
-        missing.map_or(Ok(()), |failure| Err(failure.into()))
+        let mut exposures = 0;
+        loop {
+            let (view, shot) = self.look(|_, _| true)?;
+            let (missing, light) = (shot.sighting.as_ref().err().cloned(), shot.wants);
+            self.file_shot(view, shot);
+            match missing {
+                None => return Ok(()),
+                Some(failure) if light == Light::Same || exposures == SECOND_LOOKS => return Err(failure.into()),
+                Some(failure) => self.decide(format!("looking again with another exposure, as {failure}")),
+            }
+            exposures += 1;
+            self.expose(light);
+        }
     }
 
     /// Reads the cube, or says why it cannot. The cube's faces get new names from how it lies now.
     pub(super) fn scan(&mut self, aim: Aim) -> Result<Scan, Halt> {
-        let (mut looks, mut scanned_again, mut exposure) = (0, false, 1.0);
+        let (mut looks, mut scanned_again) = (0, false);
         let mut early = self.first_tour(aim)?;
         loop {
             let faces = self.all_faces()?;
@@ -63,7 +72,7 @@ impl Run<'_> {
                     looks += 1;
                     self.decide(format!("looking again, as {refusal}"));
                     self.enter(Some("scan"));
-                    self.expose(&mut exposure, light);
+                    self.expose(light);
                     self.photograph(&faces, None)?;
                 }
                 _ if !scanned_again && !misassembled => {
@@ -129,14 +138,14 @@ impl Run<'_> {
         Ok(early)
     }
 
-    fn expose(&self, factor: &mut f64, light: Light) {
-        *factor *= match light {
+    fn expose(&mut self, light: Light) {
+        self.exposure_factor *= match light {
             Light::Same => return,
             Light::Brighter => EXPOSURE_STEP,
             Light::Darker => EXPOSURE_STEP.recip(),
         };
         let usual = lock(&self.rig.calibration).controls();
-        self.rig.camera.set_controls(Controls { exposure_factor: Some(*factor), ..usual });
+        self.rig.camera.set_controls(Controls { exposure_factor: Some(self.exposure_factor), ..usual });
     }
 
     fn file_shot(&mut self, view: View, mut shot: Shot) {

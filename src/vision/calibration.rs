@@ -125,12 +125,12 @@ impl Calibration {
         Calibration { grid: StoredGrid { corners, size }, ..self.clone() }
     }
 
-    pub(super) fn is_mirrored(&self) -> bool {
+    pub fn is_mirrored(&self) -> bool {
         self.picture.mirror
     }
 
     /// Clockwise quarter turns that make the picture upright.
-    pub(super) fn quarters(&self) -> u8 {
+    pub fn quarters(&self) -> u8 {
         (self.picture.rotation.0 / 90).rem_euclid(4) as u8
     }
 }

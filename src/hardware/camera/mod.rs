@@ -1,4 +1,4 @@
-//! The camera: a stream of JPEG frames, each with the span of time in which it was taken.
+//! The camera: a stream of JPEG frames, each with the earliest time at which it can have been taken.
 //!
 //! Every kind of camera is a child process that writes MJPEG, because a stalled V4L2 call cannot be
 //! interrupted but a process can be killed.
@@ -31,9 +31,8 @@ pub(crate) struct Frame {
     pub jpeg: Arc<[u8]>,
     /// Counts frames since the start.
     pub number: u64,
-    /// It was taken no earlier than this, and no later than it `arrived`.
+    /// It was taken no earlier than this.
     pub taken_after: Instant,
-    pub arrived: Instant,
     written_after: Instant,
 }
 
@@ -82,11 +81,6 @@ impl Camera {
 
     pub fn warnings(&self) -> Vec<String> {
         lock(&self.shared.0).warnings.clone()
-    }
-
-    /// Whether its exposure and white balance can be set.
-    pub fn is_adjustable(&self) -> bool {
-        self.adjustable
     }
 
     /// Frames from now on are taken with these controls.
@@ -162,7 +156,7 @@ fn stream(
             }
             shared.count += 1;
             shared.warnings = stream.warnings();
-            let frame = Frame { jpeg: jpeg.into(), number: shared.count, taken_after, arrived, written_after };
+            let frame = Frame { jpeg: jpeg.into(), number: shared.count, taken_after, written_after };
             if shared.frames.len() == KEPT_FRAMES {
                 shared.frames.pop_front();
             }

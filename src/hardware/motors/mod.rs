@@ -44,6 +44,8 @@ pub(crate) enum Order {
     Prepare,
     /// After a fault: homes where there are switches, and elsewhere takes the position as rest.
     Rezero,
+    /// After a fault: takes the position as rest, and leaves homing for later.
+    TakeAsRest,
     /// After a job: notes on disk that the joints are at rest.
     Rested,
 }
@@ -216,7 +218,7 @@ impl Server {
     fn carry_out(&mut self, request: &Request, machine: &mut Machine, device: &Device) -> Result<Flow, MotorError> {
         let latch = self.latch.clone();
         let watch = Watch { device, latch: &latch };
-        if lock(&self.joints).lost.is_some() && !matches!(request.order, Order::Rezero) {
+        if lock(&self.joints).lost.is_some() && !matches!(request.order, Order::Rezero | Order::TakeAsRest) {
             return Ok(Flow::Stopped);
         }
         self.marker.set_away(!matches!(request.order, Order::Rested));
@@ -228,10 +230,10 @@ impl Server {
             }
             Order::Prepare if self.unhomed => self.home(machine, &watch),
             Order::Prepare | Order::Rested => Ok(Flow::Done),
-            Order::Rezero => {
+            Order::Rezero | Order::TakeAsRest => {
                 (0..machine.at.len()).try_for_each(|joint| machine.assume(joint, 0.0))?;
                 lock(&self.joints).lost = None;
-                self.home(machine, &watch)
+                if matches!(request.order, Order::Rezero) { self.home(machine, &watch) } else { Ok(Flow::Done) }
             }
         }
     }

@@ -1,0 +1,175 @@
+//! Every fault ends in a safe state with a reason, and the next cube is solved with no restart.
+
+use super::*;
+use crate::sim::{BoardFault, CameraFault};
+
+/// Slow enough that a run is still under way when a test steps in.
+fn slow(text: &str) -> Bench {
+    Bench::on(Workshop::new(text, |robot| robot.time_scale = 10.0))
+}
+
+#[test]
+fn a_stop_latches_until_a_reset_on_every_kind_of_driver() {
+    for name in ["cubebot", "gpio-steppers", "cubotino", "four-grippers"] {
+        let bench = slow(preset(name));
+        bench.start_until_twisting(1);
+        assert_eq!(bench.controller.start(Job::SOLVE).unwrap_err().code, "state");
+        bench.controller.stop("a test");
+        assert_eq!(bench.end().outcome, Some(Outcome::Stopped), "{name}");
+        bench.assert_stays_still();
+        assert_eq!(bench.controller.start(Job::SOLVE).unwrap_err().details["state"], "stopped");
+        let known = bench.controller.rig.motors.joints().at;
+        let real = bench.world().angles_deg.clone();
+        assert!(known.iter().zip(&real).all(|(known, real)| (known - real).abs() < 0.5), "{name}: {known:?} {real:?}");
+        bench.controller.reset().unwrap();
+        bench.reach(State::Idle);
+        bench.assert_at_rest();
+        assert_eq!(bench.world().body.collisions, [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_board_fault_in_mid_run_loses_the_position_until_a_person_resets() {
+    let bench = slow("");
+    for (fault, words) in [
+        (BoardFault::Unplugged, "disconnected"),
+        (BoardFault::Restart, "restarted"),
+        (BoardFault::Alarm, "limit switch tripped"),
+        (BoardFault::Mute, "does not answer"),
+        (BoardFault::Noise, "noise"),
+    ] {
+        bench.start_until_twisting(2);
+        bench.world().board_fault = Some(fault);
+        let message = bench.end().message.unwrap();
+        assert!(message.contains(words) && !message.contains('\u{1b}'), "{fault:?}: {message}");
+        assert!(bench.controller.status().reason.unwrap().message.contains("by hand"));
+        bench.world().board_fault = None;
+        bench.clear_fault();
+    }
+    bench.solves(random_cube(2));
+}
+
+#[test]
+fn marlin_resends_a_garbled_line_and_a_stop_or_a_halt_is_a_fault() {
+    let bench = slow(preset("marlin"));
+    bench.start_until_twisting(3);
+    let began = Instant::now();
+    bench.world().board_fault = Some(BoardFault::Noise);
+    assert_eq!(bench.end().outcome, Some(Outcome::Solved));
+    assert!(bench.controller.rig.traffic.since(began).contains("< Resend:"));
+    for fault in [BoardFault::Alarm, BoardFault::Restart] {
+        bench.start_until_twisting(3);
+        bench.world().board_fault = Some(fault);
+        assert_eq!(bench.end().error.as_deref(), Some("board"));
+        wait_for("the gripper's servo", || bench.controller.rig.motors.device.problem().is_none());
+        bench.clear_fault();
+    }
+}
+
+#[test]
+fn devices_that_are_away_while_idle_only_delay() {
+    let workshop = Workshop::new("", |_| ());
+    workshop.world().camera_fault = Some(CameraFault::Unplugged);
+    let bench = Bench::on(workshop);
+    let reason_is = |code: &str| bench.controller.status().reason.is_some_and(|reason| reason.code == code);
+    wait_for("the camera's absence", || reason_is("camera"));
+    assert_eq!(bench.controller.start(Job::SOLVE).unwrap_err().details["state"], "starting");
+    bench.world().camera_fault = None;
+    bench.solves(random_cube(4));
+    bench.world().board_fault = Some(BoardFault::Unplugged);
+    wait_for("the board's absence", || reason_is("board"));
+    assert_eq!(bench.state(), State::Starting);
+    bench.world().board_fault = None;
+    bench.solves(random_cube(5));
+}
+
+#[test]
+fn a_camera_fault_fails_the_run_before_any_twist_and_parks_the_joints() {
+    let bench = slow("");
+    for fault in [CameraFault::Unplugged, CameraFault::Stall, CameraFault::Garbage] {
+        bench.start(Job::SOLVE, Some(random_cube(6)));
+        bench.world().camera_fault = Some(fault);
+        assert_eq!(bench.end().error.as_deref(), Some("camera"), "{fault:?}");
+        assert_eq!(bench.world().body.twists, 0);
+        bench.assert_at_rest();
+        bench.world().camera_fault = None;
+    }
+    bench.solves(random_cube(6));
+}
+
+#[test]
+fn a_worker_that_panics_is_started_again() {
+    let bench = slow(preset("cubotino"));
+    bench.start_until_twisting(7);
+    bench.world().panic_next = true;
+    // The light's pin may get the panic before the servos do.
+    while bench.controller.status().run.is_some() {
+        bench.world().panic_next |= bench.controller.rig.motors.joints().lost.is_none();
+        thread::sleep(Duration::from_millis(20));
+    }
+    bench.world().panic_next = false;
+    assert_eq!(bench.end().error.as_deref(), Some("bug"));
+    bench.clear_fault();
+    bench.solves(random_cube(7));
+}
+
+#[test]
+fn a_daemon_that_ends_in_mid_move_leaves_the_motors_slack_and_starts_in_fault() {
+    for name in ["cubebot", "gpio-steppers"] {
+        let mut bench = slow(preset(name));
+        bench.start_until_twisting(8);
+        wait_for("a joint to be out", || bench.world().angles_deg[0] > 30.0);
+        bench.controller.shut_down();
+        assert!(!bench.world().is_powered(), "{name}");
+        let at_rest = bench.controller.rig.is_at_rest();
+        bench.controller = bench.workshop.controller();
+        bench.reach(if at_rest { State::Idle } else { State::Fault });
+        bench.assert_stays_still();
+    }
+}
+
+#[test]
+fn switches_find_the_position_again_without_anybody_s_hands() {
+    let on_board =
+        "[motors]\nturntable.home = {}\ngripper.home = { at_deg = 1 }\nflipper.home = { normally_closed = true }";
+    for text in [preset("gpio-steppers"), on_board] {
+        let workshop = Workshop::new(text, |_| ());
+        workshop.world().angles_deg = vec![0.0, 37.3, 44.0];
+        let bench = Bench::on(workshop);
+        bench.reach(State::Idle);
+        assert_eq!(bench.world().travelled_deg, 0.0, "it homed unasked");
+        bench.solves(random_cube(9));
+    }
+}
+
+#[test]
+fn a_switch_that_never_trips_is_named() {
+    let bench = Bench::on(Workshop::new(preset("gpio-steppers"), |robot| robot.parts[1].switch = None));
+    let record = bench.run(Job::SOLVE, Some(Cube::SOLVED));
+    assert!(record.message.unwrap().contains("turntable's home switch was not reached"));
+    assert_eq!(bench.state(), State::Fault);
+}
+
+#[test]
+fn idle_motors_are_released_only_where_the_position_survives() {
+    for (name, released) in [("cubotino", true), ("gpio-steppers", true), ("cubebot", false), ("two-grippers", false)] {
+        let bench = Bench::new(&preset(name).replace("[robot]\n", "[robot]\nrelease_after_s = 0.05\n"));
+        bench.solves(Cube::SOLVED);
+        if released {
+            wait_for("slack motors", || !bench.world().is_powered());
+            bench.solves(random_cube(10));
+        } else {
+            thread::sleep(Duration::from_millis(600));
+            assert!(bench.world().is_powered(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_disk_that_takes_no_records_gives_a_warning_and_a_solve() {
+    let bench = Bench::new("");
+    std::fs::write(&bench.site.state_folder, "a file where the folder should be").unwrap();
+    let ids = [11, 12].map(|seed| bench.solves(random_cube(seed)).id);
+    assert_eq!(ids, [1, 2]);
+    assert!(bench.controller.status().warnings[0].contains("runs cannot be stored"));
+}

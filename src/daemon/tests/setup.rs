@@ -1,0 +1,95 @@
+//! `setup` on robots that are put together in every wrong way.
+
+use super::*;
+use crate::failure::Failure;
+use crate::hardware::Latch;
+use crate::setup::{Findings, Person, Question, set_up};
+use crate::sim::Actuator;
+
+/// Answers by looking at the simulated robot.
+struct Watcher<'a> {
+    workshop: &'a Workshop,
+    agrees_to_write: bool,
+}
+
+impl Person for Watcher<'_> {
+    fn tell(&mut self, text: &str) {
+        if text.contains("utton") {
+            self.workshop.world().set_level(17, !text.starts_with("Press"));
+        }
+    }
+
+    fn ask(&mut self, question: Question) -> Result<bool, Failure> {
+        let world = self.workshop.world();
+        Ok(match question {
+            Question::Ready => true,
+            Question::Write => self.agrees_to_write,
+            Question::WentForward(joint) => {
+                let part = world.blueprint.parts.iter().position(|part| part.name == joint.name).unwrap();
+                (world.angles_deg[part] + 45.0).rem_euclid(90.0) > 45.0
+            }
+        })
+    }
+
+    fn is_present(&self) -> bool {
+        true
+    }
+}
+
+fn reverse(robot: &mut Blueprint, part: usize) {
+    match &mut robot.parts[part].actuator {
+        Actuator::Axis { steps_per_degree: ratio, .. }
+        | Actuator::Pins { steps_per_degree: ratio, .. }
+        | Actuator::Servo { us_per_degree: ratio, .. } => *ratio = -*ratio,
+    }
+}
+
+fn run_setup(workshop: &Workshop, cube: Cube, agrees_to_write: bool) -> Findings {
+    workshop.insert(Some(cube.stickers()));
+    workshop.world().set_level(17, true);
+    let mut watcher = Watcher { workshop, agrees_to_write };
+    let findings = set_up(&workshop.config(), &workshop.site, &Latch::default(), &mut watcher).unwrap();
+    assert_eq!(workshop.world().body.collisions, [""; 0]);
+    findings
+}
+
+#[test]
+fn every_mix_of_reversed_turntable_and_turned_and_mirrored_camera_is_repaired() {
+    for case in 0..16 {
+        let (reversed, mirrored) = (case & 4 != 0, case & 8 != 0);
+        let workshop = Workshop::new("# my robot\n[robot]\n", |robot| {
+            (robot.camera_quarters, robot.camera_mirrored) = (case & 3, mirrored);
+            reversed.then(|| reverse(robot, 1));
+        });
+        // A solved cube fits every mounting, and needs some twists first.
+        let findings = run_setup(&workshop, if case % 3 == 1 { Cube::SOLVED } else { random_cube(case.into()) }, true);
+        assert_eq!(findings.changes.is_empty(), case == 0, "{case}: {findings:?}");
+        assert_eq!(findings.changes.contains(&"picture.mirror = true".to_owned()), mirrored, "{case}: {findings:?}");
+        let config = workshop.config();
+        assert_eq!(config.wiring.motors[1].sign < 0.0, reversed, "{case}: {findings:?}");
+        assert!(config.source.text().starts_with("# my robot\n"));
+        Bench::on(workshop).solves(random_cube(20));
+    }
+}
+
+#[test]
+fn reversed_arms_are_found_by_asking_before_they_can_do_harm() {
+    for (name, parts) in [("cubebot", [0, 2]), ("two-grippers", [1, 2])] {
+        let workshop = Workshop::new(preset(name), |robot| {
+            parts.into_iter().for_each(|part| reverse(robot, part));
+            robot.camera_quarters = 2;
+        });
+        assert_eq!(run_setup(&workshop, random_cube(21), true).changes.len(), 4, "{name}");
+        assert_eq!(workshop.config().source.text().matches("reversed = true").count(), 2);
+        Bench::on(workshop).solves(random_cube(22));
+    }
+}
+
+#[test]
+fn nothing_is_written_without_consent() {
+    let workshop = Workshop::new("", |robot| reverse(robot, 1));
+    let before = workshop.config().source;
+    assert_eq!(run_setup(&workshop, random_cube(23), false).changes, ["motors.turntable.reversed = true"]);
+    assert_eq!(workshop.config().source, before);
+    assert!(!workshop.config().calibration.exists());
+}
