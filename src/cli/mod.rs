@@ -16,6 +16,7 @@ mod jog;
 mod link;
 mod logging;
 mod manual;
+mod method;
 mod net;
 mod output;
 mod plan;
@@ -25,6 +26,7 @@ mod robot;
 mod run;
 mod scan;
 mod setup;
+mod scramble;
 mod solve;
 mod spelling;
 mod tables;
@@ -91,6 +93,8 @@ enum Command {
     Apply(apply::Args),
     /// Find the moves that solve a cube by hand
     Solve(solve::Args),
+    /// Make fair scrambles
+    Scramble(scramble::Args),
     /// Find the fastest steps that solve a cube on a robot
     Plan(plan::Args),
     /// Check a config file, without opening any device
@@ -127,6 +131,7 @@ impl Command {
             Command::Scan(args) => scan::run(args, out),
             Command::Apply(args) => apply::run(args, out),
             Command::Solve(args) => solve::run(args, out),
+            Command::Scramble(args) => scramble::run(args, out),
             Command::Plan(args) => plan::run(args, out),
             Command::Check(args) => check::run(args, out),
             Command::Tables(args) => tables::run(args, out),

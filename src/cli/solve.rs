@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::input::Cubes;
+use super::method::{self, Choices};
 use super::output::{Outcome, Output};
+use super::spelling::MoveFormat;
 use super::tables::{self, Memory, threads};
-use crate::cube::{Cube, FaceMove, spell};
-use crate::solve::{Costs, Engine, Limits, all_cores};
+use crate::solve::{Costs, Engine, Limits, Method, Stage, all_cores, solve_in_stages};
 
 /// An hour.
 const MAX_TIME_MS: u64 = 3_600_000;
@@ -17,6 +16,9 @@ const MAX_TIME_MS: u64 = 3_600_000;
 pub(super) struct Args {
     #[command(flatten)]
     cubes: Cubes,
+    /// The way to solve; only kociemba searches, and heeds the limits below
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    method: Method,
     /// Stop at the first solution with at most this many moves; every cube has one of 20
     #[arg(long, value_name = "N")]
     max_moves: Option<usize>,
@@ -28,18 +30,26 @@ pub(super) struct Args {
     threads: Option<usize>,
     #[command(flatten)]
     memory: Memory,
+    #[command(flatten)]
+    choices: Choices,
+    #[command(flatten)]
+    format: MoveFormat,
 }
 
-/// A named part of a solution.
-type Stage<'a> = (&'a str, &'a [FaceMove]);
-
 pub(super) fn run(args: Args, out: &Output) -> Outcome {
+    let options = args.choices.options()?;
+    if args.method != Method::Kociemba {
+        return args.cubes.each(out, |cube| {
+            method::print(&cube, &solve_in_stages(args.method, &cube, &options), &args.format, out);
+            Ok(())
+        });
+    }
     let engine = Engine::new(Costs::face_turns(), args.memory.table_options());
     let limits = args.limits();
     let mut hinted = false;
     args.cubes.each(out, |cube| {
         let solution = engine.search(&cube, 0, &limits);
-        print(&cube, &[("two-phase", solution.moves())], out);
+        method::print(&cube, &[Stage::plain("two-phase", solution.moves())], &args.format, out);
         if let Some(most) = args.max_moves.filter(|&most| solution.moves().len() > most) {
             out.note(&if solution.is_optimal() {
                 format!("no solution has {most} moves or fewer; this one is the shortest")
@@ -65,14 +75,4 @@ impl Args {
         }
         limits
     }
-}
-
-fn print(cube: &Cube, stages: &[Stage], out: &Output) {
-    let moves: Vec<FaceMove> = stages.iter().flat_map(|(_, moves)| moves.iter().copied()).collect();
-    let stages: Vec<_> = stages.iter().map(|(name, moves)| json!({ "name": name, "moves": spell(moves) })).collect();
-    out.answer(&json!({ "cube": cube.to_string(), "moves": spell(&moves), "stages": stages }), || match moves.len() {
-        0 => "Already solved.".to_owned(),
-        1 => format!("{}  (1 move)", spell(&moves)),
-        count => format!("{}  ({count} moves)", spell(&moves)),
-    });
 }

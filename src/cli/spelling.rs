@@ -23,6 +23,10 @@ enum Format {
 }
 
 impl CubeFormat {
+    pub fn is_chosen(&self) -> bool {
+        self.format.is_some()
+    }
+
     pub fn text(&self, cube: &Cube) -> String {
         let net = || net::draw(&cube.stickers(), &net::WESTERN);
         match self.format {

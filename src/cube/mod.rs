@@ -20,7 +20,7 @@ pub(crate) mod pieces;
 mod state;
 mod stickers;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod text;
 mod validate;
 
@@ -30,6 +30,6 @@ pub use notation::{NotationError, parse_moves};
 pub use state::Cube;
 pub use validate::CubeError;
 
-pub(crate) use moves::spell;
+pub(crate) use moves::{inverse, spell};
 pub(crate) use orientation::Orientation;
 pub(crate) use stickers::{Stickers, sticker_name, turn_face};

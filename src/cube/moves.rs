@@ -125,6 +125,11 @@ impl Move {
         Move { layer: self.layer, quarters: 4 - self.quarters }
     }
 
+    /// Whether it turns the whole cube, and no layer against another.
+    pub(crate) fn is_rotation(self) -> bool {
+        matches!(self.layer, Layer::X | Layer::Y | Layer::Z)
+    }
+
     /// Turns the whole cube as `face` turns.
     pub(crate) fn rotation(face: Face, quarters: i32) -> Option<Move> {
         let layer = [Layer::Y, Layer::X, Layer::Z][face.index() % 3];

@@ -69,11 +69,20 @@ impl Orientation {
 
     /// Turns of the whole cube that bring it from [`Orientation::HOME`] to this.
     pub fn rotations(self) -> Vec<Move> {
-        let turns = |axis: Face| (0..4).map(move |quarters| Move::rotation(axis, quarters));
-        let tilts = turns(Face::R).chain(turns(Face::F));
-        let mut ways =
-            tilts.flat_map(|tilt| turns(Face::U).map(move |spin| Vec::from_iter(tilt.into_iter().chain(spin))));
-        ways.find(|way| Orientation::HOME.after_all(way).0 == self).expect("a tilt and a spin reach all 24")
+        Orientation::HOME.rotations_to(self)
+    }
+
+    /// The fewest rotations, at most two, that lead to `goal`. Of equals, those that keep the front
+    /// face in front are preferred.
+    pub fn rotations_to(self, goal: Orientation) -> Vec<Move> {
+        if self == goal {
+            return Vec::new();
+        }
+        let about = |axis| (1..4).filter_map(move |quarters| Move::rotation(axis, quarters));
+        let rotations = || [Face::F, Face::R, Face::U].into_iter().flat_map(about);
+        let last = |from: Orientation| rotations().find(|&turn| from.after(turn).0 == goal);
+        let two = || rotations().find_map(|first| Some(vec![first, last(self.after(first).0)?]));
+        last(self).map(|turn| vec![turn]).or_else(two).expect("two rotations reach every orientation")
     }
 
     /// [`Orientation::after`] for a whole sequence.

@@ -6,7 +6,6 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::moves::inverse;
 use super::pieces::{CORNER_STICKERS, EDGE_STICKERS};
 use super::*;
 use crate::testing::seeded;
@@ -64,6 +63,13 @@ fn there_are_24_ways_to_hold_a_cube() {
     for (held, side) in Orientation::all().flat_map(|held| Face::ALL.map(|side| (held, side))) {
         assert_eq!(held.side_of(held.face_at(side)), side);
         assert_eq!(held.face_at(side.opposite()), held.face_at(side).opposite());
+    }
+}
+
+#[test]
+fn rotations_lead_from_any_hold_to_any_other() {
+    for (from, to) in Orientation::all().flat_map(|from| Orientation::all().map(move |to| (from, to))) {
+        assert_eq!(from.after_all(&from.rotations_to(to)), (to, Vec::new()));
     }
 }
 
