@@ -60,7 +60,7 @@ impl Cubes {
 }
 
 /// Gives `take` each line and the words that say where it is, and reports the lines that fail.
-fn each_line(mut input: impl BufRead, out: &Output, mut take: impl FnMut(&str, &str) -> Outcome) -> Outcome {
+pub(super) fn each_line(mut input: impl BufRead, out: &Output, mut take: impl FnMut(&str, &str) -> Outcome) -> Outcome {
     let unreadable = |error| Failure::new("failed", format!("cannot read standard input: {error}"));
     let mut line = Vec::new();
     for number in (1u64..).take_while(|_| !out.is_closed()) {

@@ -1,22 +1,19 @@
 //! `cubebot scan`: the cube in six pictures, or in lines of measured colours.
 
 use std::array;
-use std::io::{self, BufRead, Cursor, IsTerminal, Read, Write};
+use std::io::{self, Cursor, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::net;
 use super::output::{Outcome, Output};
+use super::{input, net};
 use crate::cube::Face;
 use crate::failure::Failure;
 use crate::files;
 use crate::settings::{Source, Whole};
 use crate::vision::{self, Calibration, NoFace, Picture, PictureError, Reading, Refusal, Sighting};
-
-/// The longest line of colours; 54 of them take under 1 KiB.
-const MAX_LINE_BYTES: u64 = 64 * 1024;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -54,7 +51,10 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
         None => Calibration::default(),
     };
     if args.rgb.is_some() {
-        return scan_lines(args.turns, &calibration, out);
+        return input::each_line(io::stdin().lock(), out, |line, _| {
+            answer(&vision::classify(&parse_line(line, args.turns)?, &calibration)?, out);
+            Ok(())
+        });
     }
     let looks = look(&args.pictures, args.turns, &calibration)?;
     let outcome = all_seen(&looks).map(|faces| vision::classify(&faces, &calibration));
@@ -128,29 +128,6 @@ fn write_picture(path: &Path, looks: &[Look], outcome: Option<Result<&Reading, &
     })
 }
 
-/// Answers each line in order. A bad one is reported, and the rest go on.
-fn scan_lines(turns: [u8; 6], calibration: &Calibration, out: &Output) -> Outcome {
-    let mut input = io::stdin().lock();
-    let unreadable = |error: io::Error| Failure::new("syntax", format!("standard input cannot be read: {error}"));
-    while !out.is_closed() {
-        let mut line = Vec::new();
-        if input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
-            break;
-        }
-        let faces = if line.len() as u64 > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            input.skip_until(b'\n').map_err(unreadable)?;
-            Err(Failure::new("limit", format!("a line is over {MAX_LINE_BYTES} bytes; give one scan a line")))
-        } else {
-            parse_line(&files::decode_text(&line), turns)
-        };
-        match faces.and_then(|faces| Ok(vision::classify(&faces, calibration)?)) {
-            Ok(reading) => answer(&reading, out),
-            Err(failure) => out.fail(&failure),
-        }
-    }
-    Ok(())
-}
-
 fn parse_line(line: &str, turns: [u8; 6]) -> Result<[Sighting; 6], Failure> {
     #[derive(Deserialize)]
     struct Line {
@@ -159,7 +136,8 @@ fn parse_line(line: &str, turns: [u8; 6]) -> Result<[Sighting; 6], Failure> {
     let refuse = |cause: String| {
         Failure::new("syntax", format!("{cause}; a line is {{\"rgb\": [[r, g, b], …]}} with 54 colours from 0 to 255"))
     };
-    let Line { rgb } = serde_json::from_str(line).map_err(|error| refuse(error.to_string()))?;
+    let Line { rgb } =
+        serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| refuse(error.to_string()))?;
     if rgb.len() != 54 {
         return Err(refuse(format!("there are {} colours", rgb.len())));
     }

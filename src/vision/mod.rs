@@ -18,6 +18,8 @@ mod picture;
 mod reading;
 mod refusal;
 mod sighting;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use calibration::Calibration;
 pub(crate) use classify::{classify, guess};

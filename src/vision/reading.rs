@@ -9,9 +9,6 @@ use crate::cube::{Cube, Face};
 const AGREES_WITHIN: f32 = 2.0;
 /// It differs once another is this much cheaper: a thousand times as likely.
 const DIFFERS_FROM: f32 = 7.0;
-/// A view whose typical sticker is further than this from its colour, in units of scatter, is not
-/// of this cube in any light, whichever explanation is the least bad.
-const MAX_DISTANCE: f32 = 5.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reading {
@@ -52,9 +49,9 @@ impl Reading {
         others.retain(|other| (0..9).any(|at| at != CENTRE && other[at] != expected[at]));
         let other = cheapest(others.iter().map(|other| self.model.view_cost(&view, other)), |view| view.cost);
         let lead = other.as_ref().map_or(f32::NEG_INFINITY, |other| wanted.cost - other.cost);
-        if lead < AGREES_WITHIN && wanted.distance < MAX_DISTANCE {
+        if lead < AGREES_WITHIN && wanted.is_plausible {
             Agreement::Agrees
-        } else if lead >= DIFFERS_FROM && other.is_some_and(|other| other.distance < MAX_DISTANCE) {
+        } else if lead >= DIFFERS_FROM && other.is_some_and(|other| other.is_plausible) {
             Agreement::Differs
         } else {
             Agreement::Unclear

@@ -28,6 +28,10 @@ const USUAL_MISFIT: f32 = 2.0;
 const SECOND_COLOUR: f32 = 1.0;
 /// The most that a centre pays for being any colour, since it may carry a logo.
 const LOGO: f32 = 9.0;
+/// How far the typical sticker of a later view may be from its colour, in units of scatter.
+const MAX_DISTANCE: f32 = 5.0;
+/// The most that its light may cost: twelve times the camera's usual stray.
+const MAX_LAMP_COST: f32 = 19.0;
 
 /// A [`Patch`], ready for comparing.
 #[derive(Clone, Copy, Debug)]
@@ -107,8 +111,9 @@ pub(in crate::vision) struct View {
     pub cost: f32,
     /// What each sticker looks most like in this explanation's light.
     pub likeliest: [usize; 9],
-    /// How far the typical sticker is from its colour, in units of scatter.
-    pub distance: f32,
+    /// Whether the stickers are near their colours, in a light that this camera could give. The
+    /// least bad explanation of a view need not be.
+    pub is_plausible: bool,
 }
 
 impl Model {
@@ -238,7 +243,7 @@ impl Model {
         View {
             cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + spread.cost(&lamp),
             likeliest: costs.each_ref().map(likeliest),
-            distance: quantile(&mut misfits, 0.5).sqrt(),
+            is_plausible: quantile(&mut misfits, 0.5).sqrt() < MAX_DISTANCE && spread.cost(&lamp) < MAX_LAMP_COST,
         }
     }
 

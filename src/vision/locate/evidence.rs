@@ -32,6 +32,7 @@ pub(super) fn doubt(edges: &Edges, grid: &Grid, evidence: f32) -> f32 {
     let is_grey = |colour: Rgb| colour.iter().all(|&value| level(colour) - value <= 4 + level(colour) / 5);
     let colourless = (0..9).filter_map(|at| edges.colour_at(grid.at(cell(at)))).all(is_grey);
     let goes_on = |step: &&Point| of_face(edges, &grid.moved(**step)) > 0.9 * evidence;
+    // A faint face can match its surroundings by chance.
     let repeats = evidence > 0.7 && DIRECTIONS.iter().filter(goes_on).count() >= 2;
     let tiny = 20.0 * grid.pitch() < edges.width.max(edges.height) as f32;
     0.07 * f32::from(tiny) + 0.1 * f32::from(colourless) + 0.45 * f32::from(repeats)
@@ -44,7 +45,11 @@ pub(super) fn of_face(edges: &Edges, grid: &Grid) -> f32 {
     };
     let brightness = |at: usize| f32::from(level(colours[at]));
     let brightest = (0..9).map(brightness).fold(1.0, f32::max);
-    let sides: [[Side; 4]; 9] = std::array::from_fn(|at| sides_of(edges, grid, cell(at)));
+    let mut insides: [Vec<f32>; 9] = std::array::from_fn(|at| inside_of(edges, grid, cell(at)));
+    // A line may cross a few cells. Where lines cross most, the grid is coarser than what it lies on.
+    let crossed = quantile(&mut insides.each_mut().map(|inside| quantile(inside, 0.92)), 0.4);
+    let roughness = insides.map(|mut inside| quantile(&mut inside, FLAT_SHARE).max(0.45 * crossed) + NOISE);
+    let sides: [[Side; 4]; 9] = std::array::from_fn(|at| sides_of(edges, grid, cell(at), roughness[at]));
     let total = |value: fn(&Side) -> f32| {
         let mut cells: [f32; 9] = std::array::from_fn(|at| {
             // No sticker is black, but the holes in a robot are, and they can be square.
@@ -61,7 +66,6 @@ pub(super) fn of_face(edges: &Edges, grid: &Grid) -> f32 {
 }
 
 /// One side of one cell.
-#[derive(Default)]
 struct Side {
     /// How clearly its border stands out from the cell's inside, from 0 to 1.
     clarity: f32,
@@ -69,13 +73,13 @@ struct Side {
     excuse: f32,
 }
 
-fn sides_of(edges: &Edges, grid: &Grid, [u, v]: Point) -> [Side; 4] {
+/// Edge strengths within a cell whose middle is in the picture, and so at least one.
+fn inside_of(edges: &Edges, grid: &Grid, [u, v]: Point) -> Vec<f32> {
+    INSIDE.iter().flat_map(|du| INSIDE.map(|dv| edges.strength_at(grid.at([u + du, v + dv])))).flatten().collect()
+}
+
+fn sides_of(edges: &Edges, grid: &Grid, [u, v]: Point, roughness: f32) -> [Side; 4] {
     let strength = |[du, dv]: Point| edges.strength_at(grid.at([u + du, v + dv]));
-    let mut inside: Vec<f32> = INSIDE.iter().flat_map(|&du| INSIDE.map(|dv| strength([du, dv]))).flatten().collect();
-    if inside.is_empty() {
-        return Default::default();
-    }
-    let roughness = quantile(&mut inside, FLAT_SHARE) + NOISE;
     let side = |[x, y]: Point| {
         let point = |along: f32, across: f32| [x * across + y * along, y * across + x * along];
         let mut borders =

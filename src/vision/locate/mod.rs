@@ -44,14 +44,16 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         // People crop photographs to the face.
         let (width, height) = (edges.width as f32, edges.height as f32);
         let cropped = Grid::through([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]);
-        let expected = cropped.into_iter().chain(stored.map(|stored| stored.scaled(1.0 / scale)));
+        let stored = stored.map(|stored| stored.scaled(1.0 / scale));
+        let expected = cropped.into_iter().chain(stored);
         for proposal in lattice::propose(&blobs::find(&edges), expected) {
             let evidence = evidence::of_face(&edges, &proposal.grid);
             let score = proposal.score(evidence) - evidence::doubt(&edges, &proposal.grid, evidence);
             found.push((proposal.grid.scaled(scale), score));
         }
         if let Some(stored) = stored {
-            at_stored = at_stored.max(evidence::of_face(&edges, &stored.scaled(1.0 / scale)));
+            let evidence = evidence::of_face(&edges, &stored);
+            at_stored = at_stored.max(evidence - evidence::doubt(&edges, &stored, evidence));
         }
         if found.iter().any(|(grid, score)| *score >= CERTAIN && is_expected(grid)) {
             break;

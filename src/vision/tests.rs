@@ -1,0 +1,267 @@
+//! Classification, later checks and learning, on made-up colours. Pictures are tested from outside,
+//! in `tests/scan.rs`.
+
+use std::array;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::colour::legal::{Assemblies, Class};
+use super::colour::{Costs, Labels, stickers};
+use super::*;
+use crate::cube::{Cube, Face, Stickers, turn_face};
+use crate::settings::Source;
+
+/// White, red, green, yellow, orange and blue.
+const COLOURS: [Rgb; 6] = [[205, 205, 200], [150, 28, 30], [25, 125, 70], [200, 185, 45], [210, 90, 30], [25, 65, 150]];
+
+/// A camera whose exposure and white balance stray by up to `drift` from face to face.
+struct Camera {
+    rng: ChaCha8Rng,
+    drift: f32,
+}
+
+impl Camera {
+    fn new(drift: f32) -> Camera {
+        Camera { rng: ChaCha8Rng::seed_from_u64(7), drift }
+    }
+
+    fn stray(&mut self, share: f32) -> f32 {
+        1.0 + share * self.rng.random_range(-1.0..1.0)
+    }
+
+    fn look(&mut self, face: [Face; 9]) -> Sighting {
+        let exposure = self.stray(self.drift);
+        let gain = [0; 3].map(|_| exposure * self.stray(self.drift / 3.0));
+        Sighting::of_colours(face.map(|colour| {
+            let shade = self.stray(0.1);
+            array::from_fn(|at| (f32::from(COLOURS[colour.index()][at]) * gain[at] * shade * self.stray(0.03)) as u8)
+        }))
+    }
+
+    fn scan(&mut self, stickers: &Stickers) -> [Sighting; 6] {
+        Face::ALL.map(|side| self.look(stickers.face(side)))
+    }
+
+    fn cube(&mut self) -> Cube {
+        Cube::random(&mut self.rng)
+    }
+}
+
+fn read(faces: &[Sighting; 6]) -> Result<Reading, Refusal> {
+    classify(faces, &Calibration::default())
+}
+
+fn parse(text: &str) -> Result<Calibration, String> {
+    Calibration::parse(&Source::new("calibration.toml", text)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_decoder_finds_the_cheapest_cube_and_its_margins() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..20 {
+        let costs: Costs = array::from_fn(|at| [0; 6].map(|_| if at % 9 == 4 { 0.0 } else { rng.random() }));
+        let total = |labels: &Labels| (0..54).map(|at| costs[at][labels[at]]).sum::<f32>();
+        let assemblies = Assemblies::new(&costs);
+        let best = assemblies.best(Class::LEGAL);
+        let cube = Cube::from_stickers(&stickers(&best)).unwrap();
+        assert!((total(&best) - assemblies.cost(Class::LEGAL)).abs() < 1e-3);
+        assert!(Class::illegal().all(|class| Cube::from_stickers(&stickers(&assemblies.best(class))).is_err()));
+        // Cycling any three edges gives a near rival, which must not be cheaper.
+        for [a, b, c] in
+            (0..12 * 12 * 12).map(|at| [at % 12, at / 12 % 12, at / 144]).filter(|[a, b, c]| a != b && b != c)
+        {
+            let mut rival = cube;
+            rival.edges.swap(a, b);
+            rival.edges.swap(b, c);
+            assert!(total(&rival.stickers().0.map(Face::index)) > total(&best) - 1e-3);
+        }
+        let (at, colour) = (9 * rng.random_range(0..6) + rng.random_range(0..4), rng.random_range(0..6));
+        let mut pinned = costs;
+        pinned[at][colour] -= 100.0;
+        let rival = Assemblies::new(&pinned).best(Class::LEGAL);
+        assert!((total(&rival) - total(&best) - assemblies.margins()[at][colour]).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn random_cubes_are_read_with_confidence_through_changing_light() {
+    let mut camera = Camera::new(0.3);
+    for _ in 0..60 {
+        let cube = camera.cube();
+        let reading = read(&camera.scan(&cube.stickers())).unwrap();
+        assert_eq!(reading.cube, cube);
+        assert!(reading.confidence.iter().all(|&share| share > 0.99));
+    }
+}
+
+#[test]
+fn misassembled_cubes_are_named_and_never_repaired() {
+    let mut camera = Camera::new(0.1);
+    for (code, swaps) in [("twist", &[[8, 9], [9, 20]][..]), ("flip", &[[5, 10]]), ("parity", &[[5, 7], [10, 19]])] {
+        for _ in 0..15 {
+            let mut stickers = camera.cube().stickers();
+            swaps.iter().for_each(|&[a, b]| stickers.0.swap(a, b));
+            let refusal = read(&camera.scan(&stickers)).unwrap_err();
+            assert_eq!((refusal.code(), refusal.remedy(), refusal.best_guess()), (code, Remedy::GiveUp, stickers));
+        }
+    }
+}
+
+#[test]
+fn turned_faces_are_named_with_the_cube_that_they_hide() {
+    let mut camera = Camera::new(0.1);
+    for _ in 0..20 {
+        let cube = camera.cube();
+        let mut faces = camera.scan(&cube.stickers()).map(|face| face.turned(camera.rng.random_range(0..4)));
+        faces[0] = camera.look(turn_face(cube.stickers().face(Face::U), 1));
+        let refusal = read(&faces).unwrap_err();
+        assert_eq!((refusal.code(), refusal.suggestion()), ("turned", Some(cube)), "{refusal}");
+    }
+}
+
+#[test]
+fn a_slip_while_scanning_never_gives_a_cube() {
+    let mut camera = Camera::new(0.1);
+    for round in 0..60 {
+        let stickers = camera.cube().stickers();
+        // From some face on, each picture shows the face before, lying any way.
+        let slip = 1 + round % 5;
+        let faces = array::from_fn(|side| match side < slip {
+            true => camera.look(stickers.face(Face::ALL[side])),
+            false => camera.look(stickers.face(Face::ALL[side - 1])).turned(camera.rng.random_range(0..4)),
+        });
+        assert_eq!(read(&faces).unwrap_err().remedy(), Remedy::ScanAgain);
+    }
+}
+
+#[test]
+fn noise_is_never_a_cube() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for span in [0, 1, 10, 60, 255].repeat(8) {
+        let floor = rng.random_range(0..=255 - span);
+        let mut colour = || [0; 3].map(|_| floor + rng.random_range(0..=span));
+        let refusal = read(&array::from_fn(|_| Sighting::of_colours(array::from_fn(|_| colour())))).unwrap_err();
+        assert!(refusal.remedy() != Remedy::GiveUp && !refusal.doubtful().is_empty(), "{refusal}");
+    }
+}
+
+#[test]
+fn a_dark_scan_asks_for_more_light() {
+    let mut camera = Camera::new(0.1);
+    let stickers = camera.cube().stickers();
+    let mut dim = |rgb: Rgb| rgb.map(|value| value / 16 + camera.rng.random_range(0..7));
+    let faces = Camera::new(0.1).scan(&stickers).map(|face| Sighting::of_colours(face.colours().map(&mut dim)));
+    let refusal = read(&faces).unwrap_err();
+    assert!(matches!(refusal.remedy(), Remedy::LookAgain { light: Light::Brighter, .. }), "{refusal}");
+}
+
+#[test]
+fn five_faces_usually_give_the_cube_away() {
+    let mut camera = Camera::new(0.1);
+    let right = (0..30).filter(|round| {
+        let cube = camera.cube();
+        let mut faces = camera.scan(&cube.stickers()).map(Some);
+        faces[round % 6] = None;
+        guess(&faces, &Calibration::default()) == Some(cube)
+    });
+    assert!(right.count() >= 20);
+    assert_eq!(guess(&Default::default(), &Calibration::default()), None);
+}
+
+#[test]
+fn later_views_are_checked_in_the_colours_of_the_scan() {
+    let mut camera = Camera::new(0.2);
+    for cube in [Cube::SOLVED, camera.cube(), camera.cube()] {
+        let reading = read(&camera.scan(&cube.stickers())).unwrap();
+        for (shown, expected) in (0..36).map(|at| (Face::ALL[at / 6], Face::ALL[at % 6])) {
+            let verdict = if shown == expected { Agreement::Agrees } else { Agreement::Differs };
+            assert_eq!(reading.check(&camera.look([shown; 9]), &[expected; 9]), verdict, "{shown} as {expected}");
+            let mut striped = [expected; 9];
+            striped[..3].fill(shown);
+            assert_eq!(reading.check(&camera.look(striped), &[expected; 9]), verdict, "{shown} on {expected}");
+        }
+        let face = camera.cube().stickers().face(Face::F);
+        let mut glared = camera.look(face).colours();
+        glared[2] = [255; 3];
+        assert_ne!(reading.check(&Sighting::of_colours(glared), &face), Agreement::Differs);
+        assert_eq!(reading.check(&Sighting::of_colours([[3; 3]; 9]), &face), Agreement::Unclear);
+        assert_eq!(reading.check(&camera.look(face), &face), Agreement::Agrees);
+        assert_eq!(reading.check(&camera.look(face).turned(1), &face), Agreement::Differs);
+    }
+}
+
+#[test]
+fn a_face_resembles_itself_and_not_its_neighbour() {
+    let mut camera = Camera::new(0.0);
+    let stickers = camera.cube().stickers();
+    let face = camera.look(stickers.face(Face::U));
+    let flickered = Sighting::of_colours(face.colours().map(|rgb| rgb.map(|value| value - value / 12)));
+    assert!(face.resembles(&flickered) && face.resembles(&face.turned(3).turned(1)));
+    assert!(!face.resembles(&face.turned(1)) && !face.resembles(&camera.look(stickers.face(Face::F))));
+}
+
+#[test]
+fn colours_are_named_however_the_cube_is_held() {
+    let mut camera = Camera::new(0.05);
+    for (cube, hold) in [(Cube::SOLVED, "x y"), (camera.cube(), "z'"), (camera.cube(), "")] {
+        let faces = camera.scan(&cube.stickers().after(&crate::cube::parse_moves(hold).unwrap()));
+        let learned = learn(&faces, &read(&faces).unwrap());
+        let old = Source::new("calibration.toml", "# mine\n[colours]\nred = [1, 2, 3] # faded\n");
+        let new = old.edited(|document| learned.write_into(document, true)).unwrap();
+        assert!(new.text().contains("# mine") && new.text().contains("# faded"), "{}", new.text());
+        for (learned, real) in Calibration::parse(&new).unwrap().colours().into_iter().zip(COLOURS) {
+            assert!(patch::are_alike(learned.unwrap(), real), "{learned:?} for {real:?}");
+        }
+    }
+}
+
+#[test]
+fn a_learned_grid_is_where_the_face_was() {
+    let stickers = Camera::new(0.0).cube().stickers();
+    let frame = |side: Face| {
+        Picture::from(image::RgbImage::from_fn(200, 160, |x, y| {
+            let (x, y) = (x.wrapping_sub(50) as usize, y.wrapping_sub(20) as usize);
+            let on_sticker = [x, y].iter().all(|at| *at < 120 && (3..37).contains(&(at % 40)));
+            if on_sticker { COLOURS[stickers.face(side)[y / 40 * 3 + x / 40].index()] } else { [20; 3] }.into()
+        }))
+    };
+    let faces = Face::ALL.map(|side| see(&frame(side), &Calibration::default()).unwrap());
+    let learned = learn(&faces, &read(&faces).unwrap());
+    let written = |with_grid| Source::new("", "").edited(|document| learned.write_into(document, with_grid)).unwrap();
+    assert!(written(true).text().contains("corners = [[50, 20], [170, 20], [170, 140], [50, 140]]\nsize = [200, 160]"));
+    assert!(!written(false).text().contains("grid"));
+}
+
+#[test]
+fn calibrations_are_read_as_people_write_them() {
+    let clean = parse("[colours]\nred = \"#C41E3A\"\n[picture]\nrotation = 90\n[camera]\nexposure = 500").unwrap();
+    assert_eq!((clean.camera.exposure, clean.camera.white_balance), (Some(500), None));
+    for red in ["'#c41e3a'", "' C41E3A '", "[196, 30.0, 58]"] {
+        let text =
+            format!("\u{feff}[colours]\r\nred = {red}\r\n[picture]\r\nrotation = 90.0\r\n[camera]\r\nexposure = 500.0");
+        assert_eq!(parse(&text), Ok(clean.clone()));
+    }
+}
+
+#[test]
+fn a_wrong_calibration_names_its_line() {
+    for (text, cause) in [
+        ("\nversion = 2", "reads version 1"),
+        ("[colours]\nred = '#C41E3'", "six hex digits"),
+        ("[colours]\nred = '#+41E3A'", "six hex digits"),
+        ("[colours]\nred = [1, 2, 300]", "0 to 255"),
+        ("[colours]\nred = [1, 2]", "0 to 255"),
+        ("[colours]\noragne = '#FF8000'", "orange"),
+        ("[colours]\norange = [9, 9, 9]\nred = '#090909'", "must differ"),
+        ("[grid]\ncorners = [[0, 0], [9, 9], [20, 20], [0, 50]]", "four outer corners"),
+        ("[grid]\ncorners = [[0, 0], [nan, 0], [50, 50], [0, 50]]", "four outer corners"),
+        ("[grid]\ncorners = [[0, 0], [50, 0], [50, 50]]", "four outer corners"),
+        ("[grid]\nsize = [640, 0]", "width and height"),
+        ("[picture]\nrotation = 45", "0, 90, 180 or 270"),
+        ("[camera]\nexposure = -1", "out of range"),
+    ] {
+        let message = parse(text).unwrap_err();
+        assert!(message.contains("line 2") && message.contains(cause), "{message}");
+    }
+}
