@@ -8,6 +8,7 @@ mod daemon;
 mod demo;
 mod doctor;
 mod follow;
+mod hint;
 mod history;
 mod init;
 mod input;
@@ -25,8 +26,8 @@ mod replay;
 mod robot;
 mod run;
 mod scan;
-mod setup;
 mod scramble;
+mod setup;
 mod solve;
 mod spelling;
 mod tables;
@@ -95,6 +96,8 @@ enum Command {
     Solve(solve::Args),
     /// Make fair scrambles
     Scramble(scramble::Args),
+    /// Show how far a cube has come, and the next moves for a learner
+    Hint(hint::Args),
     /// Find the fastest steps that solve a cube on a robot
     Plan(plan::Args),
     /// Check a config file, without opening any device
@@ -132,6 +135,7 @@ impl Command {
             Command::Apply(args) => apply::run(args, out),
             Command::Solve(args) => solve::run(args, out),
             Command::Scramble(args) => scramble::run(args, out),
+            Command::Hint(args) => hint::run(args, out),
             Command::Plan(args) => plan::run(args, out),
             Command::Check(args) => check::run(args, out),
             Command::Tables(args) => tables::run(args, out),

@@ -13,11 +13,19 @@ pub(super) const WESTERN: Palette =
 
 /// Nine lines of letters, on their colours where the terminal shows colour.
 pub(super) fn draw(stickers: &Stickers, palette: &Palette) -> String {
+    draw_partly(|sticker| Some(stickers.0[sticker]), palette)
+}
+
+/// The same, with a dot for each sticker to which `colour_of` gives no colour.
+pub(super) fn draw_partly(colour_of: impl Fn(usize) -> Option<Face>, palette: &Palette) -> String {
     use Face::*;
     let bands = [vec![None, Some(U)], vec![Some(L), Some(F), Some(R), Some(B)], vec![None, Some(D)]];
-    let cell = |colour: Face| on(palette[colour.index()]).apply_to(format!(" {colour} ")).to_string();
+    let cell = |sticker: usize| match colour_of(sticker) {
+        Some(colour) => on(palette[colour.index()]).apply_to(format!(" {colour} ")).to_string(),
+        None => " . ".to_owned(),
+    };
     let cells = |side: Option<Face>, row: usize| match side {
-        Some(side) => stickers.face(side)[row * 3..][..3].iter().map(|&colour| cell(colour)).collect(),
+        Some(side) => (0..3).map(|column| cell(side.index() * 9 + row * 3 + column)).collect(),
         None => " ".repeat(9),
     };
     let line = |at: usize| bands[at / 3].iter().map(|&side| cells(side, at % 3)).collect::<Vec<_>>().join(" ");

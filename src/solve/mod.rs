@@ -50,5 +50,5 @@ pub use solver::Solver;
 pub(crate) use costs::{Costs, StepCost};
 pub(crate) use engine::{Engine, TableOptions};
 pub(crate) use memory::MEMORY_MB;
-pub(crate) use methods::{Method, Options, Pair, Stage, length, solve_in_stages};
+pub(crate) use methods::{Hint, Method, Options, Pair, Stage, hint, length, solve_in_stages};
 pub(crate) use workers::{MAX_THREADS, all_cores};

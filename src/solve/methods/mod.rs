@@ -5,9 +5,15 @@
 
 mod course;
 mod goals;
+mod hint;
+#[cfg(test)]
+mod hint_tests;
 mod layers;
+mod narrate;
 mod options;
+mod picture;
 mod position;
+mod resume;
 mod subgoal;
 #[cfg(test)]
 mod tests;
@@ -20,6 +26,7 @@ use serde::{Deserialize, Serialize};
 use super::{Limits, Solver};
 use crate::cube::{Cube, FaceMove, Move, Orientation};
 
+pub(crate) use hint::{Hint, hint};
 pub(crate) use options::{Options, Pair};
 
 /// A way to solve a cube.
