@@ -29,6 +29,9 @@ pub(super) struct Args {
     /// Run this many times as fast as life
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     speed: u32,
+    /// Make the camera misread six stickers until the first twist, to try out correcting a scan
+    #[arg(long)]
+    smudge: bool,
     /// Serve the robot's page, and wait for commands from it
     #[arg(long, conflicts_with = "JobArgs")]
     serve: bool,
@@ -55,6 +58,9 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     let request = args.job.request();
     request.job()?;
     let site = simulate(&mut config, args.seed, args.speed)?;
+    if let Some(world) = site.world().filter(|_| args.smudge) {
+ world.lock().body.smudge();
+}
     if args.serve {
         config.web.listen = args.listen.unwrap_or(config.web.listen);
         config.web.check().map_err(|invalid| config.source.locate(&invalid))?;

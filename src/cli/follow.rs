@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::output::{Outcome, Output};
 use super::{net, plan};
-use crate::cube::{Face, Stickers};
+use crate::cube::Stickers;
 use crate::daemon::Status;
 use crate::failure::{Failure, printable};
 use crate::pipeline::{self, Record};
@@ -61,9 +61,8 @@ fn tell_news(before: &Record, now: &Record, out: &Output) {
     }
 }
 
-pub(super) fn scanned_net(record: &Record) -> Option<String> {
-    let faces: Vec<Face> = record.cube.as_ref()?.chars().filter_map(Face::from_letter).collect();
-    Some(net::draw(&Stickers(faces.try_into().ok()?), &record.colours?))
+fn scanned_net(record: &Record) -> Option<String> {
+    Some(net::draw(&Stickers::from_letters(record.cube.as_ref()?)?, &record.colours?))
 }
 
 /// Prints how a run ended. Anything but its going to its end makes the exit status 1.

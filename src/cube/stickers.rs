@@ -53,6 +53,11 @@ impl Stickers {
         Stickers(stickers)
     };
 
+    /// Reads what [`Stickers`] prints, whether or not that is a real cube.
+    pub fn from_letters(letters: &str) -> Option<Stickers> {
+        letters.chars().map(Face::from_letter).collect::<Option<Vec<_>>>()?.try_into().ok().map(Stickers)
+    }
+
     /// The nine stickers on one side.
     pub fn face(&self, side: Face) -> [Face; 9] {
         array::from_fn(|at| self.0[side.index() * 9 + at])

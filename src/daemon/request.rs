@@ -46,16 +46,7 @@ impl JobRequest {
                 }
                 None => pattern.parse()?,
             }),
-            JobRequest::Moves { moves } => match parse_moves(moves)? {
-                moves if moves.len() <= Job::MAX_MOVES => Job::Moves(moves),
-                moves => {
-                    let (count, most) = (moves.len(), Job::MAX_MOVES);
-                    return Err(Failure::new(
-                        "limit",
-                        format!("{count} moves are more than the {most} that one run makes"),
-                    ));
-                }
-            },
+            JobRequest::Moves { moves } => Job::Moves(Job::checked_moves(parse_moves(moves)?)?),
             JobRequest::Scan {} => Job::Scan,
             JobRequest::Calibrate {} => Job::Calibrate,
         })

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use super::{Controller, Status, power_warnings};
 use crate::cube::Cube;
 use crate::failure::{Failure, printable};
-use crate::hardware::{Latch, lock};
+use crate::hardware::Latch;
 use crate::solve::Limits;
 use crate::web;
 
@@ -147,12 +147,10 @@ async fn inspect(controller: &Arc<Controller>) {
         // A slow disk must not hold up this thread, which also serves the stop.
         let own = controller.clone();
         let troubles = tokio::task::spawn_blocking(move || {
-            let mut calibration = lock(&own.rig.calibration).clone();
-            calibration.refresh();
+            let calibration = own.rig.refresh_calibration();
             if own.task_age().is_none() {
                 own.rig.camera.set_controls(calibration.controls());
             }
-            *lock(&own.rig.calibration) = calibration;
             power_warnings(Path::new("/sys"))
         });
         match troubles.await.unwrap_or_default().join("; ") {

@@ -12,7 +12,8 @@ use crate::cube::{Cube, Face, FaceMove, Move, Orientation, spell};
 use crate::failure::{Failure, printable};
 use crate::hardware::{lock, panic_text};
 use crate::robot::Ending;
-use crate::solve::{Limits, Method};
+use crate::settings;
+use crate::solve::{Limits, Method, Options, Stage, solve_in_stages};
 use crate::vision;
 
 /// How often a run may scan and plan anew after a slip.
@@ -38,8 +39,15 @@ pub(crate) enum Job {
 
 impl Job {
     pub const SOLVE: Job = Job::Solve { method: Method::Kociemba, known: None };
-    /// The most moves that the robot takes at once: some minutes' work.
-    pub const MAX_MOVES: usize = 500;
+
+    /// Refuses more moves than the robot takes at once, which is some minutes' work.
+    pub fn checked_moves(moves: Vec<Move>) -> Result<Vec<Move>, Failure> {
+        const MOST: usize = 500;
+        match moves.len() {
+            ..=MOST => Ok(moves),
+            count => Err(Failure::new("limit", format!("{count} moves are more than {MOST}; make them in several goes"))),
+        }
+    }
 
     pub fn name(&self) -> &'static str {
         match self {
@@ -86,9 +94,7 @@ impl Run<'_> {
 
     fn attach_the_rest(&mut self) {
         // Records get passed around, and the token must not go with them.
-        let config = self.rig.config.source.edited(|document| {
-            document.get_mut("web").and_then(|web| web.as_table_like_mut()).map(|web| web.remove("token"));
-        });
+        let config = self.rig.config.source.edited(|document| settings::unset(document, "web.token"));
         let files = [
             ("config.toml", config.ok().map(|config| config.text().into())),
             ("board.log", Some(self.rig.traffic.since(self.started).into_bytes())),
@@ -124,7 +130,7 @@ impl Run<'_> {
             Job::Calibrate => {
                 let Scan { reading, faces, .. } = self.scan(Aim::default())?;
                 let learned = vision::learn(&faces, &reading);
-                lock(&self.rig.calibration).edit(|document| learned.write_into(document, true))?;
+                self.rig.edit_calibration(|document| learned.write_into(document, true))?;
             }
         }
         Ok(Outcome::Done)
@@ -168,7 +174,11 @@ impl Run<'_> {
                 let early = scan.early.take().and_then(|early| early.take(&cube, self.pose, budget, &rig.latch));
                 early.unwrap_or_else(|| planning::search(&rig.engine, &cube, self.pose, &self.limits()))
             }
-            _ => planning::search(&rig.engine, &cube, self.pose, &self.limits()),
+            _ => {
+                let options = Options { cross: whitest(&scan.reading.colours()), ..Options::default() };
+                let moves: Vec<Move> = solve_in_stages(method, &cube, &options).iter().flat_map(Stage::moves).collect();
+                Orientation::HOME.after_all(&moves).1
+            }
         };
         self.record().moves = Some(spell(&moves));
         moves

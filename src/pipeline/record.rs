@@ -36,6 +36,8 @@ pub(crate) struct FaceShot {
     pub turns: u8,
     /// Upright; `None` if the picture shows no face.
     pub colours: Option<[Rgb; 9]>,
+    /// The pixels of the upright face's corners, clockwise from the top left.
+    pub corners: Option<[[f32; 2]; 4]>,
 }
 
 /// Cubes in here name their faces after where they lay when the latest scan began.

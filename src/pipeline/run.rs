@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant, SystemTime};
 
+use toml_edit::DocumentMut;
 use tracing::span::EnteredSpan;
 
 use super::archive::Attachment;
@@ -15,6 +16,7 @@ use crate::hardware::camera::{Camera, Frame};
 use crate::hardware::motors::{Flow, Motion, Motors, Order, Traffic};
 use crate::hardware::{Latch, lock};
 use crate::robot::{Ending, Mechanism, Path, Pose, Step, View};
+use crate::settings::SettingsError;
 use crate::solve::Engine;
 use crate::vision::{self, Calibration, Light, NoFace, Picture, Reading, Refusal, Sighting};
 
@@ -72,6 +74,28 @@ impl Rig {
         went_through(self.motors.order(order).wait())
     }
 
+    /// Works on a copy, so that a slow disk holds up nobody who only reads the calibration.
+    fn with_calibration<T>(&self, work: impl FnOnce(&mut CalibrationFile) -> T) -> T {
+        static ONE_WRITER: Mutex<()> = Mutex::new(());
+        let _writing = lock(&ONE_WRITER);
+        let mut file = lock(&self.calibration).clone();
+        let result = work(&mut file);
+        *lock(&self.calibration) = file;
+        result
+    }
+
+    /// Takes up whatever a person has saved, and gives the calibration that is then in force.
+    pub fn refresh_calibration(&self) -> CalibrationFile {
+        self.with_calibration(|file| {
+            file.refresh();
+            file.clone()
+        })
+    }
+
+    pub fn edit_calibration(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<(), SettingsError> {
+        self.with_calibration(|file| file.edit(change))
+    }
+
     /// If the joints are at rest, has that noted on disk.
     pub fn note_rest(&self) {
         if self.motors.joints().lost.is_none() && self.is_at_rest() {
@@ -127,14 +151,13 @@ impl<'a> Run<'a> {
     /// Others may read `record` while the run fills it in.
     pub fn new(rig: &'a Rig, record: &'a Mutex<Record>) -> Run<'a> {
         let started = Instant::now();
-        let mut file = lock(&rig.calibration);
-        file.refresh();
+        let file = rig.refresh_calibration();
         rig.camera.set_controls(file.controls());
         let attachments = vec![("calibration.toml".to_owned(), file.source.text().as_bytes().into())];
         Run {
             rig,
             record,
-            calibration: file.calibration.clone(),
+            calibration: file.calibration,
             pose: Pose::START,
             lying: None,
             still_since: started,

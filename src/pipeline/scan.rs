@@ -57,8 +57,8 @@ impl Run<'_> {
         loop {
             let faces = self.all_faces()?;
             self.enter(Some("classify"));
-            let known = aim.known.and_then(|cube| vision::confirm(&faces, &cube, &self.calibration));
-            let read = known.map_or_else(|| vision::classify(&faces, &self.calibration), Ok);
+            let confirmed = || vision::confirm(&faces, &aim.known?, &self.calibration);
+            let read = vision::classify(&faces, &self.calibration).or_else(|refusal| confirmed().ok_or(refusal));
             self.file_reading(read.as_ref());
             let refusal = match read {
                 Ok(reading) => return Ok(Scan { reading, faces, early }),
@@ -151,8 +151,8 @@ impl Run<'_> {
     fn file_shot(&mut self, view: View, mut shot: Shot) {
         shot.sighting = shot.sighting.map(|sighting| sighting.turned(view.turns));
         let file = self.keep(&shot.frame, &view.face.to_string());
-        let colours = shot.sighting.as_ref().ok().map(Sighting::colours);
-        self.record().faces[view.face.index()] = Some(FaceShot { file, turns: view.turns, colours });
+        let (colours, corners) = shot.sighting.as_ref().ok().map(|face| (face.colours(), face.corners())).unzip();
+        self.record().faces[view.face.index()] = Some(FaceShot { file, turns: view.turns, colours, corners });
         self.shots[view.face.index()] = Some(shot);
     }
 

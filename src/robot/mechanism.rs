@@ -1,7 +1,7 @@
 //! A mechanism is a graph. Its nodes are poses and its edges are steps; a collision or a travel
 //! limit is a missing edge.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::arms::Arms;
 use super::cubotino::Cubotino;
@@ -121,14 +121,12 @@ impl Mechanism {
         Invalid::unless_known("joints", joints.keys(), design.joints().iter().map(|joint| joint.name.as_str()))?;
         let mut mechanism = Mechanism { design, steps: Vec::new() };
         mechanism.steps = mechanism.timed_steps(robot);
-        let mut names: Vec<&str> = mechanism.steps.iter().flatten().map(|step| step.name).collect();
+        let mut names = mechanism.step_names();
         // A short travel has no half turns, but a time for one is no mistake.
         names.extend(match robot.mechanism {
             Kind::Turntable | Kind::Cubotino => ["spin180", "twist180"].as_slice(),
             Kind::TwoGrippers | Kind::FourGrippers => &["spin180", "twist180", "wind180"],
         });
-        names.sort_unstable();
-        names.dedup();
         Invalid::unless_known("robot.step_ms", robot.step_ms.keys(), names.into_iter())?;
         for (name, ms) in &robot.step_ms {
             Invalid::unless_within(&format!("robot.step_ms.{name}"), ms.0.into(), 1.0, 60_000.0)?;
@@ -165,6 +163,10 @@ impl Mechanism {
 
     pub fn stances(&self) -> usize {
         self.steps.len()
+    }
+
+    pub fn step_names(&self) -> BTreeSet<&'static str> {
+        self.steps.iter().flatten().map(|step| step.name).collect()
     }
 
     pub fn steps_from(&self, stance: usize) -> &[Step] {

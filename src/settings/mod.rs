@@ -173,6 +173,13 @@ impl Source {
     }
 }
 
+/// Removes a key of the form `table.key`, if it is there.
+pub(crate) fn unset(document: &mut DocumentMut, key: &str) {
+    if let Some((table, name)) = key.split_once('.') {
+        document.get_mut(table).and_then(Item::as_table_like_mut).map(|table| table.remove(name));
+    }
+}
+
 /// Sets a dotted key, making its tables where needed and keeping the comments around an old value.
 pub(crate) fn set(document: &mut DocumentMut, key: &str, value: impl Into<Value>) {
     let mut item = document.as_item_mut();

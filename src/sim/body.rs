@@ -10,6 +10,8 @@ const WRING_DEG: f64 = 15.0;
 pub(crate) struct Body {
     /// As it lies; `None` when the holder is empty.
     pub cube: Option<Stickers>,
+    /// What the camera sees in place of `cube`, until the first twist.
+    pub smudged: Option<Stickers>,
     pub collisions: Vec<String>,
     /// Quarter turns of a layer so far.
     pub twists: usize,
@@ -70,7 +72,15 @@ struct Arm {
 impl Body {
     pub(super) fn new(parts: usize) -> Body {
         let (cube, quarters) = (Some(Stickers::SOLVED), vec![0; parts]);
-        Body { cube, collisions: Vec::new(), twists: 0, slip_next: false, quarters, cocked: true, in_view: None }
+        Body { cube, smudged: None, collisions: Vec::new(), twists: 0, slip_next: false, quarters, cocked: true, in_view: None }
+    }
+
+    /// Makes the camera see six stickers in a wrong colour.
+    pub fn smudge(&mut self) {
+        self.smudged = self.cube.map(|mut seen| {
+            [0, 9, 11, 18, 29, 36].into_iter().for_each(|at| seen.0[at] = Face::ALL[(seen.0[at].index() + 1) % 6]);
+            seen
+        });
     }
 
     /// After a person has set the parts by hand.
@@ -118,6 +128,8 @@ impl Body {
 
     fn turn(&mut self, turn: Option<Move>) {
         self.cube = self.cube.map(|cube| cube.after(turn.as_slice()));
+        let twists = turn.is_some_and(|turn| matches!(turn.layer(), Layer::Face(_)));
+        self.smudged = self.smudged.filter(|_| !twists).map(|seen| seen.after(turn.as_slice()));
     }
 
     /// The quarter turns that a part has made since it was last asked.

@@ -83,7 +83,7 @@ impl Marlin {
             Some(('M', 119)) => out.extend("xyz".char_indices().map(|(axis, letter)| {
                 format!("{letter}_min: {}", if world.limit_closed(axis) { "TRIGGERED" } else { "open" })
             })),
-            Some(('M', 280)) => {
+            Some(('M', 280 | 282)) => {
                 let width_us = value('S').map(|angle| 544.0 + angle / 180.0 * (2400.0 - 544.0));
                 world.set_pulses(ServoLine::Board(value('P').unwrap_or(0.0) as u8), width_us);
             }
@@ -102,6 +102,7 @@ impl Program for Marlin {
 
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
         (*self, world.board_powered) = (Marlin::default(), false);
+        (0..16).for_each(|servo| world.set_pulses(ServoLine::Board(servo), None));
         out.extend(
             ["start", "Marlin ", "echo:Hardcoded Default Settings Loaded", "echo: M92 X80.00"].map(str::to_owned),
         );

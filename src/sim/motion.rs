@@ -8,7 +8,7 @@ pub(super) const AXES: usize = 6;
 pub(super) const LETTERS: &str = "XYZABC";
 
 /// Short enough that an axis makes only a few steps in one.
-pub(super) const TICK_S: f64 = 0.000_25;
+pub(super) const TICK_S: f64 = 0.001;
 
 /// An axis's settings, in units and seconds.
 #[derive(Clone, Copy)]

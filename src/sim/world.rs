@@ -95,13 +95,13 @@ impl World {
         self.blueprint.parts.iter().zip(&self.goals_deg).any(|(part, goal)| match part.actuator {
             Actuator::Axis { .. } => self.board_powered,
             Actuator::Pins { enable, .. } => enable.is_none_or(|pin| !self.level(pin)),
-            Actuator::Servo { line, .. } => goal.is_some() && !matches!(line, ServoLine::Board(_)),
+            Actuator::Servo { .. } => goal.is_some(),
         })
     }
 
     /// The nine stickers before the camera: `None` if nothing is clear, `Some(None)` with no cube.
     pub(super) fn view(&self) -> Option<Option<[Face; 9]>> {
-        self.body.in_view.map(|side| self.body.cube.map(|cube| cube.face(side)))
+        self.body.in_view.map(|side| self.body.smudged.or(self.body.cube).map(|cube| cube.face(side)))
     }
 
     fn shift(&mut self, part: usize, by_deg: f64) {

@@ -16,6 +16,8 @@ use serde_json::{Value, json};
 use tokio::sync::{Semaphore, watch};
 
 use super::guard::guard;
+use super::{assets, eyes, runs, tutor};
+use crate::cube::patterns;
 use crate::daemon::{Controller, JobRequest, Jog, Status};
 use crate::failure::Failure;
 
@@ -28,6 +30,7 @@ pub(super) struct App {
     pub controller: Arc<Controller>,
     statuses: watch::Receiver<Status>,
     streams: Arc<Semaphore>,
+    pub view: Arc<eyes::ViewCache>,
 }
 
 pub(super) fn router(controller: Arc<Controller>, statuses: watch::Receiver<Status>) -> Router {
@@ -41,10 +44,12 @@ pub(super) fn router(controller: Arc<Controller>, statuses: watch::Receiver<Stat
     .route("/api/stop", post(stop))
     .route("/api/reset", post(reset))
     .route("/api/jog", post(jog))
-    .fallback(async || refuse(StatusCode::NOT_FOUND, Failure::new("not-found", "there is no such route")))
+.route("/api/robot", get(robot))
+.merge(eyes::routes()).merge(runs::routes()).merge(tutor::routes()).merge(assets::routes())
+    .fallback(async || Failure::new("not-found", "there is no such route"))
     .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
     .layer(middleware::from_fn_with_state(settings, guard))
-    .with_state(App { controller, statuses, streams: Arc::new(Semaphore::new(MAX_STREAMS)) })
+    .with_state(App { controller, statuses, streams: Arc::new(Semaphore::new(MAX_STREAMS)), view: Arc::default() })
 }
 
 pub(super) fn refuse(status: StatusCode, failure: Failure) -> Response {
@@ -53,7 +58,14 @@ pub(super) fn refuse(status: StatusCode, failure: Failure) -> Response {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        refuse(if self.code == "state" { StatusCode::CONFLICT } else { StatusCode::BAD_REQUEST }, self)
+        let status = match self.code.as_str() {
+            "state" => StatusCode::CONFLICT,
+            "not-found" => StatusCode::NOT_FOUND,
+            "camera" => StatusCode::SERVICE_UNAVAILABLE,
+            "bug" => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        refuse(status, self)
     }
 }
 
@@ -92,6 +104,12 @@ fn accepted(body: Value) -> (StatusCode, Json<Value>) {
 
 async fn status(State(app): State<App>) -> Json<Status> {
     Json(app.controller.status())
+}
+
+async fn robot(State(app): State<App>) -> Json<Value> {
+    let mechanism = app.controller.rig.mechanism();
+    let joints: Vec<&str> = mechanism.joints().iter().map(|joint| joint.name.as_str()).collect();
+    Json(json!({ "joints": joints, "steps": mechanism.step_names(), "patterns": patterns::NAMES }))
 }
 
 /// The status now and whenever it changes. A slow reader misses some, and holds up nobody.

@@ -1,7 +1,11 @@
 //! The HTTP API and the page. They only watch and ask: nothing here can hold up a run.
 
 mod api;
+mod assets;
 mod client;
+mod eyes;
+mod runs;
+mod tutor;
 mod guard;
 mod server;
 mod settings;

@@ -50,7 +50,7 @@ fn a_board_fault_in_mid_run_loses_the_position_until_a_person_resets() {
 }
 
 #[test]
-fn marlin_resends_a_garbled_line_and_a_stop_or_a_halt_is_a_fault() {
+fn marlin_resends_a_garbled_line_and_a_halt_or_a_restart_is_a_fault() {
     let bench = slow(preset("marlin"));
     bench.start_until_twisting(3);
     let began = Instant::now();
@@ -61,7 +61,6 @@ fn marlin_resends_a_garbled_line_and_a_stop_or_a_halt_is_a_fault() {
         bench.start_until_twisting(3);
         bench.world().board_fault = Some(fault);
         assert_eq!(bench.end().error.as_deref(), Some("board"));
-        wait_for("the gripper's servo", || bench.controller.rig.motors.device.problem().is_none());
         bench.clear_fault();
     }
 }

@@ -1,7 +1,7 @@
 //! What the robot does when nothing breaks, and what it refuses.
 
 use super::*;
-use crate::cube::{Face, parse_moves, patterns};
+use crate::cube::{parse_moves, patterns};
 use crate::daemon::Jog;
 use crate::pipeline::Archive;
 use crate::solve::Method;
@@ -122,19 +122,16 @@ fn a_dim_scan_gets_a_second_look_with_more_light() {
 #[test]
 fn a_corrected_scan_is_taken_only_for_the_cube_that_is_there() {
     let bench = Bench::new("");
-    // Six stickers have been replaced by ones of another colour.
-    let mut stickers = random_cube(12).stickers();
-    [0, 9, 11, 18, 29, 36].into_iter().for_each(|at| stickers.0[at] = Face::ALL[(stickers.0[at].index() + 1) % 6]);
     let attempt = |known| {
         bench.reach(State::Idle);
-        bench.insert(Some(stickers));
+        bench.insert(Some(random_cube(12).stickers()));
+        bench.world().body.smudge();
         bench.controller.start(Job::Solve { method: Method::Kociemba, known }).unwrap();
-        wait_for("a twist or the end", || bench.world().body.twists > 0 || bench.state() != State::Busy);
-        bench.world().body.twists > 0
+        (bench.end().outcome, bench.world().body.twists > 0)
     };
-    assert!(!attempt(None));
-    assert!(!attempt(Some(random_cube(13))));
-    assert!(attempt(Some(random_cube(12).after(&parse_moves("x y").unwrap()))));
+    assert_eq!(attempt(None), (Some(Outcome::Failed), false));
+    assert_eq!(attempt(Some(random_cube(13))), (Some(Outcome::Failed), false));
+    assert_eq!(attempt(Some(random_cube(12).after(&parse_moves("x y").unwrap()))), (Some(Outcome::Solved), true));
 }
 
 #[test]

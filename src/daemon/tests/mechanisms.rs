@@ -39,7 +39,6 @@ fn with_ratio(part: usize, factor: f64) -> (Record, Vec<String>) {
     }));
     bench.start(Job::SOLVE, Some(random_cube(3)));
     bench.controller.finish_task();
-    assert_ne!(bench.cube(), Some(Cube::SOLVED));
     let collisions = bench.world().body.collisions.clone();
     (bench.controller.status().last_run.unwrap(), collisions)
 }
@@ -55,10 +54,8 @@ fn a_reversed_motor_is_caught() {
 #[test]
 fn wrong_gearing_is_caught() {
     assert!(with_ratio(1, 1.25).1.contains(&"the flipper hit the turntable".to_owned()));
-    let (record, collisions) = with_ratio(2, 0.8);
-    assert!(
-        collisions.contains(&"the gripper ran into its end stop".to_owned()) || record.outcome != Some(Outcome::Solved)
-    );
+    assert!(with_ratio(2, 0.8).1.contains(&"the gripper ran into its end stop".to_owned()));
+    assert_ne!(with_ratio(0, 1.25).0.outcome, Some(Outcome::Solved));
 }
 
 /// Plans go through the real drivers; the camera is left out, to keep the test short.

@@ -6,6 +6,9 @@
 /// The largest frame, in bytes. A 4K frame at high quality is about a third of this.
 const MAX_FRAME: usize = 16 << 20;
 
+/// A header segment shorter than this has no room for a thumbnail.
+const THUMBNAIL: usize = 128;
+
 const START: u8 = 0xD8;
 const END: u8 = 0xD9;
 const SCAN: u8 = 0xDA;
@@ -31,8 +34,9 @@ pub(super) struct Splitter {
     state: State,
     /// The last byte was 0xFF, and may begin a marker.
     escaped: bool,
-    /// The last marker began a scan.
-    scanning: bool,
+    marker: u8,
+    /// The present segment may hold a picture of its own.
+    nests: bool,
 }
 
 impl Splitter {
@@ -51,14 +55,21 @@ impl Splitter {
             self.state = State::Outside;
         }
         self.frame.push(byte);
+        // A frame that is cut off within a segment swallows the start of the next one.
+        if self.frame.ends_with(&[0xFF, START, 0xFF]) && !(self.nests && matches!(self.state, State::Segment(_))) {
+            (self.frame, self.state) = (vec![0xFF, START, 0xFF], State::Header);
+        }
         let escaped = std::mem::take(&mut self.escaped);
-        let after_segment = if self.scanning { State::Data } else { State::Header };
+        let after_segment = if self.marker == SCAN { State::Data } else { State::Header };
         self.state = match (self.state, escaped, byte) {
             (State::LengthHigh, ..) => State::LengthLow(byte),
             (State::LengthLow(high), ..) => match usize::from(u16::from_be_bytes([high, byte])) {
                 0 | 1 => State::Outside,
                 2 => after_segment,
-                length => State::Segment(length - 2),
+                length => {
+ self.nests = (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL;
+ State::Segment(length - 2)
+}
             },
             (State::Segment(1), ..) => after_segment,
             (State::Segment(left), ..) => State::Segment(left - 1),
@@ -76,7 +87,7 @@ impl Splitter {
             }
             (State::Data, false, _) | (State::Data, true, 0x00 | 0xD0..=0xD7) => State::Data,
             (State::Header | State::Data, true, 0xC0..=0xCF | SCAN..) => {
-                self.scanning = byte == SCAN;
+                self.marker = byte;
                 State::LengthHigh
             }
             _ => State::Outside,
@@ -108,6 +119,14 @@ mod tests {
     }
 
     #[test]
+    fn a_cut_off_frame_is_never_given_out() {
+        let (first, second) = (jpeg(1), jpeg(2));
+        for cut in 0..first.len() {
+            assert!(Splitter::default().feed(&[&first[..cut], &second].concat()) == [&second[..]], "cut at {cut}");
+        }
+    }
+
+    #[test]
     fn an_endless_frame_is_dropped() {
         let (mut splitter, frame) = (Splitter::default(), jpeg(1));
         splitter.feed(&frame[..frame.len() - 2]);
@@ -126,10 +145,6 @@ mod tests {
             prop_assert_eq!(frames, [jpeg(1), jpeg(2)]);
         }
 
-        #[test]
-        fn a_cut_off_frame_is_never_given_out(cut in 2..jpeg(1).len()) {
-            let frames = Splitter::default().feed(&[&jpeg(1)[..cut], &jpeg(2), &jpeg(3)].concat());
-            prop_assert!(frames.iter().all(|frame| [jpeg(2), jpeg(3)].contains(frame)), "cut at {}", cut);
-        }
+
     }
 }

@@ -12,7 +12,7 @@ use crate::hardware::pins::{Header, Pulses, SERVO_PERIOD};
 use crate::robot::{Joint, Leg};
 
 /// For a slack servo to take up its position again.
-const ENGAGING: Duration = Duration::from_millis(200);
+pub(super) const ENGAGING: Duration = Duration::from_millis(200);
 
 struct Servo {
     joint: usize,

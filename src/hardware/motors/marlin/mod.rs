@@ -11,17 +11,25 @@ use std::time::Duration;
 use super::axes::{Axes, Axis};
 use super::driver::{Driver, Flow, MotorError, Watch};
 use super::link::{Link, Traffic, number};
+use super::servos::ENGAGING;
 use super::wiring::{Drive, Group, MARLIN_PULSES_US, ServoScale, Wiring};
 use crate::robot::Leg;
 
 use session::Session;
 use wire::Reply;
 
+struct Servo {
+ joint: usize,
+ /// The `P` of `M280`.
+ index: u8,
+ scale: ServoScale,
+ release_when_idle: bool,
+}
+
 pub(super) struct Marlin {
     session: Session,
     axes: Axes,
-    /// Each servo's joint, index on the board, and scale.
-    servos: Vec<(usize, u8, ServoScale)>,
+    servos: Vec<Servo>,
     coordinates: Vec<f64>,
     time_scale: f64,
     released: bool,
@@ -51,13 +59,10 @@ impl Marlin {
             format!("M204 T{}", number(2.0 * axes.all.iter().map(acceleration).fold(1.0, f64::max))),
         ];
         setup.iter().try_for_each(|command| session.command(command).map(drop))?;
-        // Soft endstops would clip moves silently; a build without them does not know the command.
-        match session.command("M211 S0") {
-            Ok(_) | Err(MotorError::Refused { .. }) => {}
-            Err(error) => return Err(error),
-        }
+        // Soft endstops would clip moves silently.
+        session.command_if_known("M211 S0")?;
         let servos = wiring.of(Group::Board).filter_map(|motor| match motor.drive {
-            Drive::BoardServo { channel, scale } => Some((motor.joint, channel, scale)),
+            Drive::BoardServo { channel, scale } => Some(Servo { joint: motor.joint, index: channel, scale, release_when_idle: motor.release_when_idle }),
             _ => None,
         });
         let servos = servos.collect();
@@ -97,13 +102,13 @@ impl Marlin {
         }
     }
 
-    /// Sends the leg's servos on their way; says whether it has any.
-    fn swing(&mut self, leg: &Leg) -> Result<bool, MotorError> {
+    /// Sends the servos whose joints are `chosen` to `position`; says whether there were any.
+    fn swing(&mut self, position: &[f64], chosen: impl Fn(usize) -> bool) -> Result<bool, MotorError> {
         let [least, most] = MARLIN_PULSES_US;
         let mut any = false;
-        for &(joint, index, scale) in self.servos.iter().filter(|(joint, ..)| leg.moves(*joint)) {
-            let angle = (scale.pulse_us(leg.to[joint]) - least) / (most - least) * 180.0;
-            self.session.command(&format!("M280 P{index} S{angle:.0}"))?;
+        for servo in self.servos.iter().filter(|servo| chosen(servo.joint)) {
+            let angle = (servo.scale.pulse_us(position[servo.joint]) - least) / (most - least) * 180.0;
+            self.session.command(&format!("M280 P{} S{angle:.0}", servo.index))?;
             any = true;
         }
         Ok(any)
@@ -114,9 +119,12 @@ impl Driver for Marlin {
     fn run(&mut self, legs: &[Leg], _: Option<&[Leg]>, watch: &Watch, at: &mut [f64]) -> Result<Flow, MotorError> {
         if std::mem::take(&mut self.released) {
             self.session.command("M17")?;
+            if self.swing(at, |_| true)? {
+                std::thread::sleep(ENGAGING.div_f64(self.time_scale));
+            }
         }
         let time = Duration::from_secs_f64(legs.iter().map(|leg| leg.seconds(&self.axes.joints)).sum());
-        let is_servo_leg = |leg: &Leg| self.servos.iter().any(|(joint, ..)| leg.moves(*joint));
+        let is_servo_leg = |leg: &Leg| self.servos.iter().any(|servo| leg.moves(servo.joint));
         let waits: Vec<bool> = legs.iter().map(|leg| is_servo_leg(leg) || leg.settle_ms > 0.0).collect();
         for (index, leg) in legs.iter().enumerate() {
             if watch.must_stop() {
@@ -126,7 +134,7 @@ impl Driver for Marlin {
                 self.moving = true;
                 self.session.command(&format!("G1 {words}"))?;
             }
-            let swung = self.swing(leg)?;
+            let swung = self.swing(&leg.to, |joint| leg.moves(joint))?;
             // `M280` does not wait for queued moves, so they are seen to their end before it.
             if waits[index] || waits.get(index + 1) != Some(&false) {
                 self.arrive(&leg.to, time, watch)?;
@@ -149,8 +157,11 @@ impl Driver for Marlin {
             self.axes.all.iter().filter(|axis| all || axis.release_when_idle).map(Axis::letter).collect();
         if !slack.is_empty() {
             self.session.command(&format!("M18 {}", slack.join(" ")))?;
-            self.released = true;
         }
+        for servo in self.servos.iter().filter(|servo| all || servo.release_when_idle) {
+ self.session.command_if_known(&format!("M282 P{}", servo.index))?;
+ }
+ self.released = true;
         Ok(())
     }
 

@@ -56,6 +56,14 @@ impl Session {
         self.exchange(command, Duration::ZERO, None).map(Option::unwrap_or_default)
     }
 
+    /// For a command that not every build has, and that one without it does not need.
+    pub fn command_if_known(&mut self, command: &str) -> Result<(), MotorError> {
+        match self.command(command) {
+            Ok(_) | Err(MotorError::Refused { .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
     /// Sends a command that may take `time`, and gives the replies before its `ok`. `None` if
     /// `watch` calls a stop first, after which only `quick_stop` will do.
     pub fn exchange(

@@ -1,0 +1,130 @@
+// The live camera with the grid drawn on, and optionally with corners that can be dragged.
+
+import { get } from "./api.js";
+import { el, pause, sentence, setText, svg } from "./dom.js";
+
+const FRAME_MS = 100;
+const VIEW_MS = 300;
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-2, 0], ArrowRight: [2, 0], ArrowUp: [0, -2], ArrowDown: [0, 2] };
+
+/**
+ * The eight lines of a 3×3 grid, as an SVG path.
+ * @param {Point[]} corners
+ */
+function gridPath(corners) {
+  /** @type {(from: number, to: number, share: number) => number[]} */
+  const along = (from, to, share) => corners[from].map((value, axis) => value + share * (corners[to][axis] - value));
+  const lines = [0, 1 / 3, 2 / 3, 1].map((share) => `M${along(0, 1, share)}L${along(3, 2, share)}M${along(0, 3, share)}L${along(1, 2, share)}`);
+  return lines.join("");
+}
+
+export class LiveCamera {
+  /** Asks what is in view; the set-up view swaps in its preview. @type {() => Promise<CameraView>} */
+  look = () => get("view");
+  /** @type {(view: CameraView) => void} */
+  onView = () => {};
+  /** Corners that the user has placed, which are drawn in place of the found ones. @type {Point[] | null} */
+  pinned = null;
+  /** @type {CameraView} */
+  view = { size: null, corners: null, colours: null, why: null };
+
+  #image = el("img", { alt: "What the camera sees" });
+  #grid = svg("path");
+  #overlay = svg("svg", { "aria-hidden": "true", preserveAspectRatio: "none" }, this.#grid);
+  #caption;
+  /** @type {HTMLElement[]} */
+  #handles = [];
+  /** Changes whenever the loops are to end. */
+  #showing = 0;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {() => void} [onDrag]
+   */
+  constructor(parent, onDrag) {
+    this.#caption = el("p", { id: `${parent.id}-caption`, className: "caption" });
+    const frame = el("div", { className: "camera" }, this.#image, this.#overlay, this.#caption);
+    if (onDrag) this.#handles = [0, 1, 2, 3].map((corner) => this.#buildHandle(frame, corner, onDrag));
+    frame.append(...this.#handles);
+    parent.replaceChildren(frame);
+  }
+
+  /**
+   * @param {HTMLElement} frame
+   * @param {number} corner
+   * @param {() => void} onDrag
+   */
+  #buildHandle(frame, corner, onDrag) {
+    const handle = el("button", { type: "button", className: "handle", ariaLabel: `Corner ${corner + 1} of the grid`, hidden: true });
+    /** @param {(now: number, size: number, axis: number) => number} place */
+    const move = (place) => {
+      const size = this.view.size ?? [1, 1];
+      const corners = (this.pinned ??= structuredClone(this.#corners()));
+      if (!corners) return;
+      for (const axis of [0, 1]) corners[corner][axis] = Math.max(0, Math.min(size[axis], place(corners[corner][axis], size[axis], axis)));
+      this.#drawGrid();
+      onDrag();
+    };
+    handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
+    handle.addEventListener("pointermove", (event) => {
+      const box = frame.getBoundingClientRect();
+      const shares = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+      if (handle.hasPointerCapture(event.pointerId)) move((_, size, axis) => size * shares[axis]);
+    });
+    handle.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      move((now, _, axis) => now + ARROWS[event.key][axis]);
+    });
+    return handle;
+  }
+
+  /**
+   * With no face found, the handles start around the middle.
+   * @returns {Point[] | null}
+   */
+  #corners() {
+    const { size, corners } = this.view;
+    if (this.pinned || corners || !size || !this.#handles.length) return this.pinned ?? corners;
+    return [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => [size[0] / 2 + (x * size[1]) / 4, size[1] / 2 + (y * size[1]) / 4]);
+  }
+
+  #drawGrid() {
+    const [corners, size] = [this.#corners(), this.view.size ?? [4, 3]];
+    this.#overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+    this.#image.style.aspectRatio = size.join("/");
+    this.#grid.setAttribute("d", corners ? gridPath(corners) : "");
+    this.#handles.forEach((handle, corner) => {
+      handle.hidden = !corners;
+      [handle.style.left, handle.style.top] = size.map((length, axis) => `${(100 * (corners?.[corner][axis] ?? 0)) / length}%`);
+    });
+  }
+
+  /** Hides the reason for seeing no face, which is no news while the robot moves. @param {boolean} quiet */
+  set quiet(quiet) {
+    this.#caption.hidden = quiet;
+  }
+
+  /** @param {boolean} visible */
+  show(visible) {
+    const showing = ++this.#showing;
+    /** @type {(ms: number, work: () => Promise<unknown>) => Promise<void>} */
+    const repeat = async (ms, work) => {
+      // A failure here shows in the caption or in the page's state, and the next round tries again.
+      while (visible && showing === this.#showing) await Promise.allSettled([document.hidden || work(), pause(ms)]);
+    };
+    repeat(FRAME_MS, async () => {
+      this.#image.classList.toggle("absent", !this.view.size);
+      if (!this.view.size) return;
+      this.#image.src = `/api/camera.jpg?${Date.now()}`;
+      await this.#image.decode();
+    });
+    repeat(VIEW_MS, async () => {
+      this.view = await this.look();
+      setText(this.#caption.id, sentence(this.view.why ?? ""));
+      this.#drawGrid();
+      this.onView(this.view);
+    });
+  }
+}

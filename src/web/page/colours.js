@@ -1,0 +1,90 @@
+// Sticker colours: the usual schemes, their names, and how far apart two of them are.
+
+export const FACES = [..."URFDLB"];
+
+/** @type {Record<string, Rgb>} */
+export const USUAL = {
+  white: [244, 244, 240],
+  red: [216, 36, 47],
+  green: [19, 163, 90],
+  yellow: [255, 213, 0],
+  orange: [255, 128, 20],
+  blue: [22, 98, 220],
+};
+const { white, red, green, yellow, orange, blue } = USUAL;
+
+/** @type {Record<string, Palette>} */
+export const SCHEMES = {
+  western: [white, red, green, yellow, orange, blue],
+  japanese: [white, red, green, blue, orange, yellow],
+};
+
+/** @param {Rgb} rgb */
+export const hex = (rgb) => `#${rgb.map((value) => value.toString(16).padStart(2, "0")).join("")}`.toUpperCase();
+
+/**
+ * @param {string | Rgb} colour
+ * @returns {Rgb}
+ */
+export function toRgb(colour) {
+  if (typeof colour !== "string") return colour;
+  const value = parseInt(colour.replace("#", ""), 16);
+  return [value >> 16, (value >> 8) & 255, value & 255];
+}
+
+/**
+ * A name by hue, which holds in dim light too.
+ * @param {Rgb} rgb
+ */
+export function nameOf([r, g, b]) {
+  if (Math.min(r, g, b) > 0.62 * Math.max(r, g, b)) return "white";
+  const hue = ((Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI + 360) % 360;
+  if (hue < 10 || hue >= 290) return "red";
+  if (hue < 42) return "orange";
+  if (hue < 85) return "yellow";
+  return hue < 180 ? "green" : "blue";
+}
+
+/** @param {Rgb} rgb */
+function lab(rgb) {
+  const [r, g, b] = rgb.map((value) => (value > 10 ? ((value / 255 + 0.055) / 1.055) ** 2.4 : value / 3294.6));
+  const [x, y, z] = [
+    0.4339 * r + 0.3762 * g + 0.1899 * b,
+    0.2126 * r + 0.7152 * g + 0.0722 * b,
+    0.0177 * r + 0.1095 * g + 0.8728 * b,
+  ].map((value) => (value > 0.008856 ? Math.cbrt(value) : 7.787 * value + 16 / 116));
+  return [116 * y - 16, 500 * (x - y), 200 * (y - z)];
+}
+
+/**
+ * The CIE 1976 colour difference.
+ * @param {Rgb} one
+ * @param {Rgb} other
+ */
+export function difference(one, other) {
+  const far = lab(other);
+  return Math.hypot(...lab(one).map((value, axis) => value - far[axis]));
+}
+
+/**
+ * How 54 letters look. Any other character is grey.
+ * @param {string} stickers
+ * @param {Palette} palette
+ * @param {(sticker: number) => boolean} marked
+ * @returns {Look[]}
+ */
+export function looksOf(stickers, palette, marked = () => false) {
+  return [...stickers].map((letter, at) => ({ rgb: palette[FACES.indexOf(letter)] ?? null, marked: marked(at) }));
+}
+
+/**
+ * Colours an element as a sticker. The letter shows when the page's "Letters" box is ticked.
+ * @param {HTMLElement} element
+ * @param {Look} look
+ */
+export function paint(element, { rgb, marked }) {
+  element.style.backgroundColor = rgb ? hex(rgb) : "";
+  element.dataset.letter = rgb ? nameOf(rgb)[0].toUpperCase() : "";
+  element.classList.toggle("dark", rgb !== null && lab(rgb)[0] < 52);
+  element.classList.toggle("marked", Boolean(marked));
+}

@@ -1,0 +1,107 @@
+//! Config files, good and bad, and the commands that only read or write them.
+
+mod common;
+
+use common::{Sandbox, project_file};
+
+fn refusal(text: &str) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("robot.toml", text);
+    sandbox.json(&["check", "--config", "robot.toml"]).refusal("config").to_owned()
+}
+
+#[test]
+fn a_config_that_cannot_work_is_refused_with_its_line_key_and_reason() {
+    let gpio = "[motors.flipper]\ndriver = 'gpio'\nstep_pin = 5\n";
+    for (text, line, words) in [
+        ("[robot]\nmechansim = 'turntable'", 2, "did you mean `mechanism`?"),
+        ("[camra]", 1, "did you mean `camera`?"),
+        ("[robot]\nmechanism = 'turntabel'", 2, "did you mean `turntable`?"),
+        ("[robot.step_ms]\nflip = 500\ntwist = 400", 3, "did you mean `twist90`?"),
+        ("[robot.step_ms]\nflip = 0", 2, "`robot.step_ms.flip` is 0"),
+        ("[joints.griper]\nspeed_deg_s = 100", 1, "did you mean `gripper`?"),
+        ("[joints.gripper]\nspeed_deg_s = nan", 2, "must be from 10"),
+        ("[joints.gripper]\nspeed_deg_s = 1,5", 2, "decimal point"),
+        ("[joints.gripper]\npositions_deg = { shut = 55 }", 2, "outside the joint's `travel_deg`"),
+        ("[joints.gripper.positions_deg]\nholding = 10", 2, "must be above `clear`"),
+        ("[robot]\nturntable_travel_deg = [-45, 45]", 2, "no room for a quarter turn"),
+        ("[robot]\nwrist_travel_deg = [0, 90]", 2, "has no wrist"),
+        ("[button]\npin = 17\n[light]\npin = 17", 4, "uses GPIO 17, and so does `button.pin`"),
+        ("[button]\npin = 40", 2, "BCM"),
+        (&format!("{gpio}dir_pin = 5"), 4, "uses GPIO 5"),
+        (gpio, 1, "`motors.flipper.dir_pin` is missing"),
+        (&format!("{gpio}dir_pin = 6\nsteps_per_degree = 100"), 5, "60000 steps a second"),
+        ("[motors.gripper]\nsteps_per_degree = 40", 2, "stock GRBL makes at most 30000"),
+        ("[motors.gripper]\ndriver = 'board-servo'", 2, "GRBL cannot make a servo pulse"),
+        ("[motors.gripper]\naxis = 'A'", 2, "stock GRBL has no other axes"),
+        ("[motors.gripper]\naxis = 'x'", 2, "uses axis X"),
+        ("[motors.gripper]\nchannel = 3", 2, "means nothing to this motor's driver"),
+        ("[motors.turntable]\ndriver = 'pca9685'", 2, "cannot turn without end"),
+        ("[motors.gripper]\ndriver = 'pwm'\npin = 17", 3, "only GPIO 12, 13, 18 and 19"),
+        ("[motors.flipper]\ndriver = 'pca9685'\nrest_pulse_us = 2000", 3, "outside `pulse_limits_us`"),
+        ("[robot]\nmechanism = 'four-grippers'\n[motors.down_wrist]\ndriver = 'board'\naxis = 'X'", 4, "turn together"),
+        ("[camera]\nkind = 'command'", 1, "`camera.command` is missing"),
+        ("[board]\nport = “/dev/ttyACM0”", 2, "straight quotes"),
+        ("[web]\nlisten = '0.0.0.0:8080'", 2, "needs a `web.token`"),
+        ("[web]\ntoken = 'abc'", 2, "at least 12"),
+        ("version = 2", 1, "upgrade"),
+    ] {
+        let message = refusal(text);
+        assert!(message.starts_with(&format!("robot.toml, line {line}: ")) && message.contains(words), "{text}\n{message}");
+    }
+}
+
+#[test]
+fn files_that_are_no_config_are_refused_by_name() {
+    assert!(refusal(&"# padding\n".repeat(30_000)).contains("over the limit"));
+    assert!(refusal(&format!("a = {}", "[".repeat(50_000))).starts_with("robot.toml, line 1"));
+    assert!(Sandbox::new().json(&["check", "--config", "absent.toml"]).refusal("config").contains("no such file"));
+}
+
+#[test]
+fn a_config_means_the_same_however_an_editor_saved_it() {
+    let sandbox = Sandbox::new();
+    let check = |bytes: &[u8]| {
+        sandbox.write("robot.toml", bytes);
+        sandbox.json(&["check", "--config", "robot.toml"]).row()["step_ms"].clone()
+    };
+    let clean = "# 90° each way\n[robot]\nmechanism = \"two-grippers\"\n[robot.step_ms]\njaw = 500\n[button]\npin = 17\n";
+    let expected = check(clean.as_bytes());
+    assert_eq!(expected["jaw"], 500);
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = clean.chars().map(|c| c as u8).collect();
+    let notepad = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    let loose = clean.replace("500", "500.0").replace("17", "17.0").replace("two-grippers", "Two_Grippers");
+    for bytes in [&utf16, &latin1, notepad.as_bytes(), loose.as_bytes()] {
+        assert_eq!(check(bytes), expected);
+    }
+}
+
+#[test]
+fn the_reference_config_shows_the_defaults() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty.toml", "");
+    let times = |file: &str| sandbox.json(&["check", "--config", file]).row()["step_ms"].clone();
+    assert_eq!(times(&project_file("config/cubebot.toml")), times("empty.toml"));
+}
+
+#[test]
+fn init_writes_a_preset_and_never_overwrites() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json(&["init", "cubotino", "--config", "new/robot.toml"]).status, 0);
+    let written = std::fs::read(sandbox.path("new/robot.toml")).unwrap();
+    assert_eq!(written, std::fs::read(project_file("config/cubotino.toml")).unwrap());
+    assert!(sandbox.json(&["init", "marlin", "--config", "new/robot.toml"]).refusal("config").contains("exists"));
+    assert_eq!(std::fs::read(sandbox.path("new/robot.toml")).unwrap(), written);
+}
+
+#[test]
+fn a_new_token_opens_the_page_to_the_network_and_keeps_the_comments() {
+    let sandbox = Sandbox::new();
+    sandbox.write("robot.toml", "# mine\r\n[web]\r\nlisten = '127.0.0.1:9000' # here\r\n");
+    let url = sandbox.json(&["link", "--new-token", "--config", "robot.toml"]).row()["url"].as_str().unwrap().to_owned();
+    let text = std::fs::read_to_string(sandbox.path("robot.toml")).unwrap();
+    assert!(text.starts_with("# mine\r\n") && text.contains("\"0.0.0.0:9000\" # here\r\n"), "{text}");
+    assert!(text.contains(url.split_once(":9000/?token=").unwrap().1));
+    assert_eq!(sandbox.json(&["check", "--config", "robot.toml"]).status, 0);
+}
