@@ -35,7 +35,8 @@ fn runs(sandbox: &Sandbox) {
         let list = |key: &str| record[key].as_array().expect("a list").iter();
         let stages = list("stages").map(|stage| (stage["name"].as_str().expect("a name"), number(&stage["ms"])));
         let plan_ms = list("steps").map(|step| number(&step["ms"])).sum();
-        let totals = [("run", number(&record["ms"])), ("all steps", number(&record["step_ms"])), ("plan's steps", plan_ms)];
+        let totals =
+            [("run", number(&record["ms"])), ("all steps", number(&record["step_ms"])), ("plan's steps", plan_ms)];
         for (name, ms) in stages.chain(totals) {
             *mean_ms.entry(name.to_owned()).or_default() += ms / RUNS as f64;
         }
@@ -49,7 +50,10 @@ fn watched_daemon(sandbox: &Sandbox) -> (Daemon, Receiver<Instant>) {
     let mut daemon = Daemon::start(sandbox, &["demo", "--serve", "--listen", "127.0.0.1:0", "-v"], Stdio::piped());
     let (log, (sender, holds)) = (BufReader::new(daemon.child.stderr.take().expect("piped")), mpsc::channel());
     thread::spawn(move || {
-        log.lines().map_while(Result::ok).filter(|line| line.contains("hold byte")).try_for_each(|_| sender.send(Instant::now()))
+        log.lines()
+            .map_while(Result::ok)
+            .filter(|line| line.contains("hold byte"))
+            .try_for_each(|_| sender.send(Instant::now()))
     });
     daemon.reach("idle");
     (daemon, holds)
@@ -79,7 +83,8 @@ fn time_stops(daemon: &Daemon, holds: &Receiver<Instant>) -> String {
 fn stop(sandbox: &Sandbox) {
     let (daemon, holds) = watched_daemon(sandbox);
     let cube = sandbox.json(&["scramble", "--seed", "1"]).row()["cube"].as_str().expect("a cube").to_owned();
-    let mut search = sandbox.command(&["plan", &cube, "--time-ms", "3600000"]).stdout(Stdio::null()).spawn().expect("it starts");
+    let mut search =
+        sandbox.command(&["plan", &cube, "--time-ms", "3600000"]).stdout(Stdio::null()).spawn().expect("it starts");
     let times = time_stops(&daemon, &holds);
     assert!(search.try_wait().is_ok_and(|ended| ended.is_none()), "the search lasted throughout");
     search.kill().and_then(|()| search.wait()).expect("it ends");
@@ -113,7 +118,10 @@ fn pages(sandbox: &Sandbox) {
     let alone = (run_ms() + run_ms()) / 2.0;
     open_pages(&daemon, || {
         let watched = (run_ms() + run_ms()) / 2.0;
-        println!("A run takes {alone:.0} ms alone and {watched:.0} ms with {PAGES} pages: {:+.2}%", 100.0 * (watched / alone - 1.0));
+        println!(
+            "A run takes {alone:.0} ms alone and {watched:.0} ms with {PAGES} pages: {:+.2}%",
+            100.0 * (watched / alone - 1.0)
+        );
         println!("With {PAGES} pages, {}", time_stops(&daemon, &holds));
     });
 }

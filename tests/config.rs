@@ -47,7 +47,10 @@ fn a_config_that_cannot_work_is_refused_with_its_line_key_and_reason() {
         ("version = 2", 1, "upgrade"),
     ] {
         let message = refusal(text);
-        assert!(message.starts_with(&format!("robot.toml, line {line}: ")) && message.contains(words), "{text}\n{message}");
+        assert!(
+            message.starts_with(&format!("robot.toml, line {line}: ")) && message.contains(words),
+            "{text}\n{message}"
+        );
     }
 }
 
@@ -65,7 +68,8 @@ fn a_config_means_the_same_however_an_editor_saved_it() {
         sandbox.write("robot.toml", bytes);
         sandbox.json(&["check", "--config", "robot.toml"]).row()["step_ms"].clone()
     };
-    let clean = "# 90° each way\n[robot]\nmechanism = \"two-grippers\"\n[robot.step_ms]\njaw = 500\n[button]\npin = 17\n";
+    let clean =
+        "# 90° each way\n[robot]\nmechanism = \"two-grippers\"\n[robot.step_ms]\njaw = 500\n[button]\npin = 17\n";
     let expected = check(clean.as_bytes());
     assert_eq!(expected["jaw"], 500);
     let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -99,7 +103,8 @@ fn init_writes_a_preset_and_never_overwrites() {
 fn a_new_token_opens_the_page_to_the_network_and_keeps_the_comments() {
     let sandbox = Sandbox::new();
     sandbox.write("robot.toml", "# mine\r\n[web]\r\nlisten = '127.0.0.1:9000' # here\r\n");
-    let url = sandbox.json(&["link", "--new-token", "--config", "robot.toml"]).row()["url"].as_str().unwrap().to_owned();
+    let url =
+        sandbox.json(&["link", "--new-token", "--config", "robot.toml"]).row()["url"].as_str().unwrap().to_owned();
     let text = std::fs::read_to_string(sandbox.path("robot.toml")).unwrap();
     assert!(text.starts_with("# mine\r\n") && text.contains("\"0.0.0.0:9000\" # here\r\n"), "{text}");
     assert!(text.contains(url.split_once(":9000/?token=").unwrap().1));

@@ -173,10 +173,12 @@ fn calibrating_from_pictures_keeps_comments_and_a_backup() {
     let sandbox = Sandbox::new();
     let record = sandbox.json(&["demo", "--speed", "40"]).row().clone();
     let faces = record["faces"].as_array().unwrap();
-    let pictures: Vec<String> = faces.iter().map(|face| format!("state/runs/000001/{}", face["file"].as_str().unwrap())).collect();
+    let pictures: Vec<String> =
+        faces.iter().map(|face| format!("state/runs/000001/{}", face["file"].as_str().unwrap())).collect();
     let turns = faces.iter().map(|face| face["turns"].to_string()).collect::<Vec<_>>().join(",");
     let pictures = pictures.iter().map(String::as_str);
-    let args: Vec<&str> = ["calibrate", "--calibration", "mine.toml", "--turns", &turns].into_iter().chain(pictures).collect();
+    let args: Vec<&str> =
+        ["calibrate", "--calibration", "mine.toml", "--turns", &turns].into_iter().chain(pictures).collect();
     sandbox.write("mine.toml", "# blinds down\n");
     assert_eq!(sandbox.json(&args).row()["cube"], record["cube"]);
     let learned = std::fs::read_to_string(sandbox.path("mine.toml")).unwrap();

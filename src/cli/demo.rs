@@ -59,8 +59,8 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     request.job()?;
     let site = simulate(&mut config, args.seed, args.speed)?;
     if let Some(world) = site.world().filter(|_| args.smudge) {
- world.lock().body.smudge();
-}
+        world.lock().body.smudge();
+    }
     if args.serve {
         config.web.listen = args.listen.unwrap_or(config.web.listen);
         config.web.check().map_err(|invalid| config.source.locate(&invalid))?;

@@ -45,7 +45,9 @@ impl Job {
         const MOST: usize = 500;
         match moves.len() {
             ..=MOST => Ok(moves),
-            count => Err(Failure::new("limit", format!("{count} moves are more than {MOST}; make them in several goes"))),
+            count => {
+                Err(Failure::new("limit", format!("{count} moves are more than {MOST}; make them in several goes")))
+            }
         }
     }
 

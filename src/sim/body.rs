@@ -72,7 +72,16 @@ struct Arm {
 impl Body {
     pub(super) fn new(parts: usize) -> Body {
         let (cube, quarters) = (Some(Stickers::SOLVED), vec![0; parts]);
-        Body { cube, smudged: None, collisions: Vec::new(), twists: 0, slip_next: false, quarters, cocked: true, in_view: None }
+        Body {
+            cube,
+            smudged: None,
+            collisions: Vec::new(),
+            twists: 0,
+            slip_next: false,
+            quarters,
+            cocked: true,
+            in_view: None,
+        }
     }
 
     /// Makes the camera see six stickers in a wrong colour.

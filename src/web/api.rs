@@ -44,12 +44,20 @@ pub(super) fn router(controller: Arc<Controller>, statuses: watch::Receiver<Stat
     .route("/api/stop", post(stop))
     .route("/api/reset", post(reset))
     .route("/api/jog", post(jog))
-.route("/api/robot", get(robot))
-.merge(eyes::routes()).merge(runs::routes()).merge(tutor::routes()).merge(assets::routes())
+    .route("/api/robot", get(robot))
+    .merge(eyes::routes())
+    .merge(runs::routes())
+    .merge(tutor::routes())
+    .merge(assets::routes())
     .fallback(async || Failure::new("not-found", "there is no such route"))
     .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
     .layer(middleware::from_fn_with_state(settings, guard))
-    .with_state(App { controller, statuses, streams: Arc::new(Semaphore::new(MAX_STREAMS)), view: Arc::default() })
+    .with_state(App {
+        controller,
+        statuses,
+        streams: Arc::new(Semaphore::new(MAX_STREAMS)),
+        view: Arc::default(),
+    })
 }
 
 pub(super) fn refuse(status: StatusCode, failure: Failure) -> Response {

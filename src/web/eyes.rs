@@ -51,7 +51,9 @@ fn describe(app: &App, calibration: &Calibration) -> Value {
     match latest(app).map_err(|failure| failure.message).and_then(decode) {
         Err(why) => json!({ "size": null, "corners": null, "colours": null, "why": why }),
         Ok(picture) => match vision::see(&picture, calibration) {
-            Ok(face) => json!({ "size": picture.size(), "corners": face.corners(), "colours": face.colours(), "why": null }),
+            Ok(face) => {
+                json!({ "size": picture.size(), "corners": face.corners(), "colours": face.colours(), "why": null })
+            }
             Err(why) => json!({ "size": picture.size(), "corners": null, "colours": null, "why": why.to_string() }),
         },
     }

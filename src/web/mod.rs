@@ -4,11 +4,11 @@ mod api;
 mod assets;
 mod client;
 mod eyes;
-mod runs;
-mod tutor;
 mod guard;
+mod runs;
 mod server;
 mod settings;
+mod tutor;
 
 pub(crate) use client::Client;
 pub(crate) use guard::host_name;

@@ -41,7 +41,12 @@ async fn list(State(app): State<App>) -> Result<Json<Vec<Value>>, Failure> {
     };
     blocking(move || {
         let archive = &app.controller.archive;
-        let records = archive.ids().into_iter().rev().take(MAX_LISTED).filter_map(|id| Archive::read(&archive.folder_of(id)).ok());
+        let records = archive
+            .ids()
+            .into_iter()
+            .rev()
+            .take(MAX_LISTED)
+            .filter_map(|id| Archive::read(&archive.folder_of(id)).ok());
         Ok(Json(records.map(summary).collect()))
     })
     .await
@@ -63,12 +68,18 @@ async fn download(State(app): State<App>, Path(id): Path<String>) -> Result<impl
             let entry = entry?;
             size += entry.metadata()?.len();
             if size <= MAX_BYTES && entry.file_type()?.is_file() {
-                tar.append_path_with_name(entry.path(), std::path::Path::new(&format!("run-{id}")).join(entry.file_name()))?;
+                tar.append_path_with_name(
+                    entry.path(),
+                    std::path::Path::new(&format!("run-{id}")).join(entry.file_name()),
+                )?;
             }
         }
         tar.into_inner()
     };
     let bytes = blocking(move || pack().map_err(missing)).await?;
-    let headers = [(CONTENT_TYPE, "application/x-tar".to_owned()), (CONTENT_DISPOSITION, format!("attachment; filename=run-{id}.tar"))];
+    let headers = [
+        (CONTENT_TYPE, "application/x-tar".to_owned()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=run-{id}.tar")),
+    ];
     Ok((headers, bytes))
 }

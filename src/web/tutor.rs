@@ -46,8 +46,11 @@ fn answer(question: Question) -> Result<Json<Value>, Failure> {
     };
     let states: Vec<Value> = moves.iter().map(&mut make).collect();
     let side = |colour: char| Face::ALL.into_iter().find(|&side| stickers.face(side)[4].letter() == colour);
-    let pair = question.pair.and_then(|colours| colours.chars().filter_map(side).map(Face::letter).collect::<String>().parse().ok());
-    let options = Options { cross: side(question.cross.unwrap_or('U')).unwrap_or(Face::U), pairs: pair.into_iter().collect() };
+    let pair = question
+        .pair
+        .and_then(|colours| colours.chars().filter_map(side).map(Face::letter).collect::<String>().parse().ok());
+    let options =
+        Options { cross: side(question.cross.unwrap_or('U')).unwrap_or(Face::U), pairs: pair.into_iter().collect() };
     let undo: Vec<Move> = moves.iter().rev().map(|turn| turn.inverse()).collect();
     let hint = hint(question.method, &Cube::from_stickers(&stickers)?, &options);
     Ok(Json(json!({ "stickers": stickers.to_string(), "states": states, "undo": spell(&undo), "hint": hint })))

@@ -30,7 +30,8 @@ impl Daemon {
     /// A simulated robot, idle, with the config `text`. `client.toml` leads commands to it.
     pub fn simulated(sandbox: &Sandbox, text: &str, speed: &str) -> Daemon {
         sandbox.write("robot.toml", format!("{text}{QUICK}"));
-        let args = ["demo", "--serve", "--listen", "127.0.0.1:0", "--config", "robot.toml", "--seed", "1", "--speed", speed];
+        let args =
+            ["demo", "--serve", "--listen", "127.0.0.1:0", "--config", "robot.toml", "--seed", "1", "--speed", speed];
         let daemon = Daemon::start(sandbox, &args, Stdio::null());
         sandbox.write("client.toml", format!("[web]\nlisten = '{}'", daemon.address));
         daemon
@@ -41,11 +42,13 @@ impl Daemon {
         let length = body.len().to_string();
         let usual = [("Host", &self.address[..]), ("Content-Type", "application/json"), ("Content-Length", &length)];
         let usual = usual.into_iter().filter(|(name, _)| headers.iter().all(|(other, _)| other != name));
-        let head: String = usual.chain(headers.iter().copied()).map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+        let head: String =
+            usual.chain(headers.iter().copied()).map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         // A refusal may come, and close the connection, before a long body is out.
-        let _ = stream.write_all(format!("{method} {path} HTTP/1.1\r\nConnection: close\r\n{head}\r\n{body}").as_bytes());
+        let _ =
+            stream.write_all(format!("{method} {path} HTTP/1.1\r\nConnection: close\r\n{head}\r\n{body}").as_bytes());
         stream
     }
 
@@ -89,7 +92,10 @@ impl Drop for Daemon {
     fn drop(&mut self) {
         // Asked politely, so that it clears away its simulated robot.
         if let Ok(None) = self.child.try_wait() {
-            let _ = rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::TERM);
+            let _ = rustix::process::kill_process(
+                rustix::process::Pid::from_child(&self.child),
+                rustix::process::Signal::TERM,
+            );
             let _ = self.child.wait();
         }
     }

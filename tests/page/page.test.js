@@ -20,7 +20,10 @@ test("a cube is solved, shown, and kept in the history", () =>
     await page.click("#solve");
     await text("#verdict", "Solved");
     assert.equal((await api("status")).last_run.outcome, "solved");
-    assert.equal([...(await letters(page, "#run-net"))].sort().join(""), [..."BGORWY"].map((c) => c.repeat(9)).join(""));
+    assert.equal(
+      [...(await letters(page, "#run-net"))].sort().join(""),
+      [..."BGORWY"].map((c) => c.repeat(9)).join(""),
+    );
 
     await page.click("text=History");
     await text("#totals", "Solved 1 of 1");
@@ -59,7 +62,8 @@ test("a refused scan is corrected by tapping stickers, and then solved", () =>
     // The robot has turned the cube over meanwhile, so find how the true one lies in this scan.
     const turns = "y y y y x y y y y x y y y y x y y y y x z y y y y z2 y y y y";
     const { states } = await api("tutor", { stickers: trueCube(), moves: turns });
-    const byCentres = ({ stickers }) => [...stickers].map((c) => "URFDLB"[[4, 13, 22, 31, 40, 49].findIndex((at) => stickers[at] === c)]);
+    const byCentres = ({ stickers }) =>
+      [...stickers].map((c) => "URFDLB"[[4, 13, 22, 31, 40, 49].findIndex((at) => stickers[at] === c)]);
     const wrong = (cube) => cube.flatMap((colour, at) => (colour === shown[at] ? [] : [at]));
     const truth = states.map(byCentres).sort((a, b) => wrong(a).length - wrong(b).length)[0];
     const tap = async (at, colour) => {
@@ -146,7 +150,11 @@ test("the tutor's cube is turned, undone, saved, painted, and made on the robot"
 
     // Three edges change places on top.
     await tutor("#paint");
-    for (const [at, colour] of [[19, "R"], [10, "L"], [37, "F"]]) {
+    for (const [at, colour] of [
+      [19, "R"],
+      [10, "L"],
+      [37, "F"],
+    ]) {
       await page.check(`#paint-brush input[value="${colour}"]`);
       await page.locator("#paint-net .sticker").nth(at).click();
     }
@@ -160,5 +168,8 @@ test("the tutor's cube is turned, undone, saved, painted, and made on the robot"
     const onScreen = await cube();
     await tutor("#take-over");
     assert.equal(await cube(), onScreen, "the real cube has followed");
-    assert.deepEqual((await api("runs")).map((run) => run.job), ["scan", "moves", "scan"]);
+    assert.deepEqual(
+      (await api("runs")).map((run) => run.job),
+      ["scan", "moves", "scan"],
+    );
   }));

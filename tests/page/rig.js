@@ -40,7 +40,9 @@ export async function withPage(browser, { flags = [], speed = 20, context = {} }
       state: (state) => page.waitForSelector(`body[data-state="${state}"]`),
       text: (selector, text) => page.locator(selector, { hasText: text }).waitFor(),
       api: async (route, data) =>
-        (await (data ? page.request.post(`${url}api/${route}`, { data }) : page.request.get(`${url}api/${route}`))).json(),
+        (
+          await (data ? page.request.post(`${url}api/${route}`, { data }) : page.request.get(`${url}api/${route}`))
+        ).json(),
       /** The cube that the robot was given, as a robot with a good camera reads it. */
       trueCube: () => JSON.parse(execFileSync(BINARY, [...demo, "--speed", "100"], { ...options, stdio: "pipe" })).cube,
       /** Clicks in the tutor, and waits until it has caught up. */

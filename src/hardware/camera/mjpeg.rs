@@ -67,9 +67,9 @@ impl Splitter {
                 0 | 1 => State::Outside,
                 2 => after_segment,
                 length => {
- self.nests = (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL;
- State::Segment(length - 2)
-}
+                    self.nests = (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL;
+                    State::Segment(length - 2)
+                }
             },
             (State::Segment(1), ..) => after_segment,
             (State::Segment(left), ..) => State::Segment(left - 1),

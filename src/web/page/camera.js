@@ -15,7 +15,9 @@ const ARROWS = { ArrowLeft: [-2, 0], ArrowRight: [2, 0], ArrowUp: [0, -2], Arrow
 function gridPath(corners) {
   /** @type {(from: number, to: number, share: number) => number[]} */
   const along = (from, to, share) => corners[from].map((value, axis) => value + share * (corners[to][axis] - value));
-  const lines = [0, 1 / 3, 2 / 3, 1].map((share) => `M${along(0, 1, share)}L${along(3, 2, share)}M${along(0, 3, share)}L${along(1, 2, share)}`);
+  const lines = [0, 1 / 3, 2 / 3, 1].map(
+    (share) => `M${along(0, 1, share)}L${along(3, 2, share)}M${along(0, 3, share)}L${along(1, 2, share)}`,
+  );
   return lines.join("");
 }
 
@@ -56,13 +58,19 @@ export class LiveCamera {
    * @param {() => void} onDrag
    */
   #buildHandle(frame, corner, onDrag) {
-    const handle = el("button", { type: "button", className: "handle", ariaLabel: `Corner ${corner + 1} of the grid`, hidden: true });
+    const handle = el("button", {
+      type: "button",
+      className: "handle",
+      ariaLabel: `Corner ${corner + 1} of the grid`,
+      hidden: true,
+    });
     /** @param {(now: number, size: number, axis: number) => number} place */
     const move = (place) => {
       const size = this.view.size ?? [1, 1];
       const corners = (this.pinned ??= structuredClone(this.#corners()));
       if (!corners) return;
-      for (const axis of [0, 1]) corners[corner][axis] = Math.max(0, Math.min(size[axis], place(corners[corner][axis], size[axis], axis)));
+      for (const axis of [0, 1])
+        corners[corner][axis] = Math.max(0, Math.min(size[axis], place(corners[corner][axis], size[axis], axis)));
       this.#drawGrid();
       onDrag();
     };
@@ -87,7 +95,12 @@ export class LiveCamera {
   #corners() {
     const { size, corners } = this.view;
     if (this.pinned || corners || !size || !this.#handles.length) return this.pinned ?? corners;
-    return [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([x, y]) => [size[0] / 2 + (x * size[1]) / 4, size[1] / 2 + (y * size[1]) / 4]);
+    return [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+    ].map(([x, y]) => [size[0] / 2 + (x * size[1]) / 4, size[1] / 2 + (y * size[1]) / 4]);
   }
 
   #drawGrid() {
@@ -97,7 +110,9 @@ export class LiveCamera {
     this.#grid.setAttribute("d", corners ? gridPath(corners) : "");
     this.#handles.forEach((handle, corner) => {
       handle.hidden = !corners;
-      [handle.style.left, handle.style.top] = size.map((length, axis) => `${(100 * (corners?.[corner][axis] ?? 0)) / length}%`);
+      [handle.style.left, handle.style.top] = size.map(
+        (length, axis) => `${(100 * (corners?.[corner][axis] ?? 0)) / length}%`,
+      );
     });
   }
 

@@ -17,7 +17,12 @@ let stickers = "";
  * @param {string} face
  */
 function photograph(id, shot, face) {
-  const canvas = el("canvas", { width: PHOTO_PX, height: PHOTO_PX, role: "img", ariaLabel: `Photograph of face ${face}` });
+  const canvas = el("canvas", {
+    width: PHOTO_PX,
+    height: PHOTO_PX,
+    role: "img",
+    ariaLabel: `Photograph of face ${face}`,
+  });
   const context = canvas.getContext("2d");
   if (!shot?.corners || !context) return canvas;
   const [[x, y], right, , below] = shot.corners;
@@ -51,7 +56,9 @@ export function offerCorrection(run) {
       draw();
     }),
   );
-  const pairs = FACES.map((face, side) => el("div", { className: "pair" }, photograph(run.id, run.faces[side], face), grids[side].element));
+  const pairs = FACES.map((face, side) =>
+    el("div", { className: "pair" }, photograph(run.id, run.faces[side], face), grids[side].element),
+  );
   byId("correction-faces").replaceChildren(...pairs);
   draw();
 }

@@ -36,7 +36,13 @@ function geometry(move) {
   /** @type {Record<string, string>} */
   const follows = { M: "L", E: "D", S: "F", x: "R", y: "U", z: "F" };
   const axis = SIDES[FACES.indexOf(follows[letter] ?? letter.toUpperCase())][1];
-  const depths = "xyz".includes(letter) ? [-1, 0, 1] : "MES".includes(letter) ? [0] : FACES.includes(letter) ? [1] : [0, 1];
+  const depths = "xyz".includes(letter)
+    ? [-1, 0, 1]
+    : "MES".includes(letter)
+      ? [0]
+      : FACES.includes(letter)
+        ? [1]
+        : [0, 1];
   return { axis, depths, degrees: move.includes("2") ? 180 : move.includes("'") ? -90 : 90 };
 }
 
@@ -124,7 +130,9 @@ export class Cube3D {
     const animations = (still ? [] : moves).map(geometry).flatMap(({ axis, depths, degrees }) => {
       const frames = [0, degrees].map((angle) => ({ transform: `rotate3d(${axis}, ${angle}deg)` }));
       const turning = this.#pieces.filter(({ place }) => depths.includes(dot(place, axis)));
-      return turning.map(({ element }) => element.animate(frames, { duration: ms, easing: "ease-in-out", fill: "forwards" }));
+      return turning.map(({ element }) =>
+        element.animate(frames, { duration: ms, easing: "ease-in-out", fill: "forwards" }),
+      );
     });
     await Promise.allSettled(animations.map((animation) => animation.finished));
     this.draw(after);

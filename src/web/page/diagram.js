@@ -16,7 +16,8 @@ const SLANT = 0.866;
  * @returns {Tile[]}
  */
 function face(first, origin, right, down) {
-  const place = (/** @type {number} */ cell) => origin.map((value, axis) => value + (cell % 3) * right[axis] + Math.floor(cell / 3) * down[axis]);
+  const place = (/** @type {number} */ cell) =>
+    origin.map((value, axis) => value + (cell % 3) * right[axis] + Math.floor(cell / 3) * down[axis]);
   return NINE.map((cell) => ({ sticker: first + cell, origin: place(cell), right, down }));
 }
 
@@ -59,7 +60,10 @@ function drawTile({ origin, right, down }, { rgb }) {
 function drawArrow(arrow) {
   const [from, to] = arrow.map((cell) => [(cell % 3) + 0.5, Math.floor(cell / 3) + 0.5]);
   const heading = Math.atan2(to[1] - from[1], to[0] - from[0]);
-  const barbs = [-0.45, 0.45].map((turn) => [to[0] - 0.35 * Math.cos(heading + turn), to[1] - 0.35 * Math.sin(heading + turn)]);
+  const barbs = [-0.45, 0.45].map((turn) => [
+    to[0] - 0.35 * Math.cos(heading + turn),
+    to[1] - 0.35 * Math.sin(heading + turn),
+  ]);
   return svg("path", { d: `M${from}L${to}M${barbs[0]}L${to}L${barbs[1]}` });
 }
 

@@ -18,9 +18,16 @@ export const movesOf = (hint) => [...split(hint.setup), ...split(hint.algorithm)
 /** @param {Hint} hint */
 function moveRows(hint) {
   let at = 0;
-  const token = (/** @type {string} */ move) => el("span", { className: at === 0 ? "next" : "", title: hint.reasons[at++] ?? "" }, move);
-  const rows = [["Set-up", hint.setup], ["Algorithm", hint.algorithm]].filter(([, moves]) => moves);
-  return rows.flatMap(([name, moves]) => [el("dt", {}, name), el("dd", { className: "moves" }, ...split(moves).flatMap((move) => [token(move), " "]))]);
+  const token = (/** @type {string} */ move) =>
+    el("span", { className: at === 0 ? "next" : "", title: hint.reasons[at++] ?? "" }, move);
+  const rows = [
+    ["Set-up", hint.setup],
+    ["Algorithm", hint.algorithm],
+  ].filter(([, moves]) => moves);
+  return rows.flatMap(([name, moves]) => [
+    el("dt", {}, name),
+    el("dd", { className: "moves" }, ...split(moves).flatMap((move) => [token(move), " "])),
+  ]);
 }
 
 /**
@@ -33,10 +40,14 @@ export function showHint(hint, stickers, palette, choosePair) {
   /** Hints name sides; this is the colour of the centre on one. @param {string} side */
   const colourOn = (side) => (FACES.includes(side) ? stickers[9 * FACES.indexOf(side) + 4] : side);
   const current = hint.next === null ? hint.stages.length : hint.stages.indexOf(hint.next);
-  const stages = hint.stages.map((name, at) => el("li", { className: at < current ? "done" : at === current ? "current" : "" }, name));
+  const stages = hint.stages.map((name, at) =>
+    el("li", { className: at < current ? "done" : at === current ? "current" : "" }, name),
+  );
   byId("hint-stages").replaceChildren(...stages);
 
-  goalCube.draw(looksOf(hint.goal.map((wanted, at) => (wanted ? colourOn(FACES[Math.floor(at / 9)]) : ".")).join(""), palette));
+  goalCube.draw(
+    looksOf(hint.goal.map((wanted, at) => (wanted ? colourOn(FACES[Math.floor(at / 9)]) : ".")).join(""), palette),
+  );
   // While the goal has nothing on top but a centre, there is more to see from below.
   const fromBelow = hint.goal.slice(0, 9).filter(Boolean).length <= 1;
   if (goalOf !== `${hint.next} ${fromBelow}`) goalCube.resetView(fromBelow ? 26 : undefined);
@@ -44,7 +55,10 @@ export function showHint(hint, stickers, palette, choosePair) {
 
   const { diagram } = hint;
   byId("case-figure").hidden = !diagram;
-  if (diagram) byId("diagram").replaceChildren(drawDiagram(diagram, looksOf([...diagram.stickers].map(colourOn).join(""), palette)));
+  if (diagram)
+    byId("diagram").replaceChildren(
+      drawDiagram(diagram, looksOf([...diagram.stickers].map(colourOn).join(""), palette)),
+    );
   setText("case", sentence(hint.case ?? hint.next ?? "solved"));
   setText("why", hint.why);
   byId("hint-moves").replaceChildren(...moveRows(hint));

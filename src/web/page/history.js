@@ -43,7 +43,10 @@ const refresh = told(async () => {
   const solved = solves.filter((run) => run.outcome === "solved").reverse();
   const mean = solved.reduce((sum, run) => sum + run.ms, 0) / solved.length;
   const average = solved.length ? `, in ${seconds(mean)} s on average` : "";
-  setText("totals", solves.length ? `Solved ${solved.length} of ${solves.length}${average}.` : "No solves are stored yet.");
+  setText(
+    "totals",
+    solves.length ? `Solved ${solved.length} of ${solves.length}${average}.` : "No solves are stored yet.",
+  );
   byId("plot").replaceChildren(solved.length ? plot(solved, byId("plot").clientWidth || 600) : "");
   byId("runs").replaceChildren(...runs.map(item));
   byId("run-details").hidden = !runs.length;

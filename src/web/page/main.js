@@ -33,7 +33,8 @@ function showStatus(status) {
   byId("reset").hidden = state !== "stopped" && state !== "fault";
   byId("warnings").hidden = !status?.warnings.length;
   byId("warnings").replaceChildren(...(status?.warnings ?? []).map((warning) => el("li", {}, sentence(warning))));
-  for (const button of document.querySelectorAll("button[data-when]")) button.toggleAttribute("disabled", state !== "idle");
+  for (const button of document.querySelectorAll("button[data-when]"))
+    button.toggleAttribute("disabled", state !== "idle");
   if (status) Object.values(VIEWS).forEach((view) => view.update?.(status));
 }
 

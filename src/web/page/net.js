@@ -10,7 +10,9 @@ import { button, el } from "./dom.js";
  */
 export function faceGrid(face, onTap) {
   const cells = Array.from({ length: 9 }, (_, cell) =>
-    onTap && cell !== 4 ? button("", () => onTap(cell), { className: "sticker" }) : el("span", { className: "sticker", role: "img" }),
+    onTap && cell !== 4
+      ? button("", () => onTap(cell), { className: "sticker" })
+      : el("span", { className: "sticker", role: "img" }),
   );
   return {
     element: el("div", { className: `face face-${face}` }, ...cells),
@@ -18,7 +20,8 @@ export function faceGrid(face, onTap) {
     draw(looks) {
       looks.forEach((look, cell) => {
         paint(cells[cell], look);
-        cells[cell].ariaLabel = `${face}${cell + 1}: ${look.rgb ? nameOf(look.rgb) : "unseen"}${look.marked ? ", in doubt" : ""}`;
+        cells[cell].ariaLabel =
+          `${face}${cell + 1}: ${look.rgb ? nameOf(look.rgb) : "unseen"}${look.marked ? ", in doubt" : ""}`;
       });
     },
   };
@@ -51,6 +54,9 @@ export function createBrush(parent, palette) {
     paint(swatch, { rgb: palette[side] });
     return swatch;
   });
-  parent.replaceChildren(el("div", { className: "row brush", role: "radiogroup", ariaLabel: "Colour to paint with" }, ...swatches));
-  return (stickers, at) => stickers.slice(0, at) + radios.find((radio) => radio.checked)?.value + stickers.slice(at + 1);
+  parent.replaceChildren(
+    el("div", { className: "row brush", role: "radiogroup", ariaLabel: "Colour to paint with" }, ...swatches),
+  );
+  return (stickers, at) =>
+    stickers.slice(0, at) + radios.find((radio) => radio.checked)?.value + stickers.slice(at + 1);
 }

@@ -25,9 +25,15 @@ export function plot(runs, width) {
       svg("text", { x: MARGIN.left - 8, y: y(time) + 4, "text-anchor": "end" }, `${time} s`),
     ]),
     ...[...new Set([0, runs.length - 1])].map((at) =>
-      svg("text", { x: x(at), y: HEIGHT - 6, "text-anchor": runs.length > 8 && at ? "end" : "middle" }, `run ${runs[at].id}`),
+      svg(
+        "text",
+        { x: x(at), y: HEIGHT - 6, "text-anchor": runs.length > 8 && at ? "end" : "middle" },
+        `run ${runs[at].id}`,
+      ),
     ),
     svg("polyline", { points: runs.map((run, at) => [x(at), y(run.ms / 1000)]).join(" ") }),
-    ...runs.map((run, at) => svg("circle", { cx: x(at), cy: y(run.ms / 1000), r: 4 }, svg("title", {}, `Run ${run.id}: ${seconds(run.ms)} s`))),
+    ...runs.map((run, at) =>
+      svg("circle", { cx: x(at), cy: y(run.ms / 1000), r: 4 }, svg("title", {}, `Run ${run.id}: ${seconds(run.ms)} s`)),
+    ),
   );
 }

@@ -43,7 +43,9 @@ async function follow() {
  */
 export function netLooks(run) {
   if (run?.cube && run.colours) return looksOf(run.cube, run.colours, (at) => run.doubtful.includes(at));
-  return FACES.flatMap((_, side) => Array.from({ length: 9 }, (_, cell) => ({ rgb: run?.faces[side]?.colours?.[cell] ?? null })));
+  return FACES.flatMap((_, side) =>
+    Array.from({ length: 9 }, (_, cell) => ({ rgb: run?.faces[side]?.colours?.[cell] ?? null })),
+  );
 }
 
 /** @param {Run} run */
@@ -73,7 +75,9 @@ function stageItems(run) {
 onClick("solve", () => post("solve", { method: selectById("method").value }));
 onClick("scramble", () => post("scramble"));
 onClick("make-pattern", () => post("pattern", { pattern: selectById("pattern").value }));
-told(async () => selectById("pattern").append(...(await robot()).patterns.map((name) => new Option(sentence(name), name))))();
+told(async () =>
+  selectById("pattern").append(...(await robot()).patterns.map((name) => new Option(sentence(name), name))),
+)();
 
 /** @type {View} */
 export const runView = {

@@ -33,16 +33,25 @@ function drawSeparation() {
   const pairs = named.flatMap(([name, rgb], at) =>
     named.slice(at + 1).map(([other, otherRgb]) => ({ names: `${name} – ${other}`, apart: difference(rgb, otherRgb) })),
   );
-  const rows = pairs.sort((a, b) => a.apart - b.apart).slice(0, CLOSEST_PAIRS).map(({ names, apart }) => {
-    const meter = el("meter", { max: 80, low: 12, high: 20, optimum: 80, value: apart, ariaLabel: names });
-    return el("li", {}, el("span", {}, names), meter, apart.toFixed(0));
-  });
-  byId("separation").replaceChildren(...(rows.length ? rows : [el("li", { className: "quiet empty" }, "No colours are learned yet.")]));
+  const rows = pairs
+    .sort((a, b) => a.apart - b.apart)
+    .slice(0, CLOSEST_PAIRS)
+    .map(({ names, apart }) => {
+      const meter = el("meter", { max: 80, low: 12, high: 20, optimum: 80, value: apart, ariaLabel: names });
+      return el("li", {}, el("span", {}, names), meter, apart.toFixed(0));
+    });
+  byId("separation").replaceChildren(
+    ...(rows.length ? rows : [el("li", { className: "quiet empty" }, "No colours are learned yet.")]),
+  );
 }
 
 /** @param {string} name */
 function colourField(name) {
-  const input = el("input", { type: "color", value: hex(colours[name] ?? USUAL[name]), className: name in colours ? "" : "unset" });
+  const input = el("input", {
+    type: "color",
+    value: hex(colours[name] ?? USUAL[name]),
+    className: name in colours ? "" : "unset",
+  });
   input.addEventListener("input", () => {
     colours[name] = toRgb(input.value);
     input.className = "";
@@ -96,9 +105,17 @@ onClick("calibrate", async () => {
 /** @param {string} joint */
 function jointRow(joint) {
   const jogs = JOGS_DEG.map((by_deg) =>
-    button(`${by_deg > 0 ? "+" : "−"}${Math.abs(by_deg)}°`, () => post("jog", { joint, by_deg }), { ariaLabel: `${joint} by ${by_deg} degrees` }),
+    button(`${by_deg > 0 ? "+" : "−"}${Math.abs(by_deg)}°`, () => post("jog", { joint, by_deg }), {
+      ariaLabel: `${joint} by ${by_deg} degrees`,
+    }),
   );
-  return el("div", { className: "joint" }, el("span", {}, joint.replace("_", " ")), el("output", { id: `joint-${joint}` }, "0.0°"), ...jogs);
+  return el(
+    "div",
+    { className: "joint" },
+    el("span", {}, joint.replace("_", " ")),
+    el("output", { id: `joint-${joint}` }, "0.0°"),
+    ...jogs,
+  );
 }
 
 told(async () => {

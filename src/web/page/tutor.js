@@ -46,7 +46,13 @@ function inTurn(change) {
  * @returns {Promise<TutorAnswer>}
  */
 const ask = (question) =>
-  post("tutor", { stickers: now?.stickers, method: selectById("tutor-method").value, cross: selectById("cross").value, pair, ...question });
+  post("tutor", {
+    stickers: now?.stickers,
+    method: selectById("tutor-method").value,
+    cross: selectById("cross").value,
+    pair,
+    ...question,
+  });
 
 function updateButtons() {
   const hint = now?.hint;
@@ -61,7 +67,13 @@ function updateButtons() {
 /** @param {TutorAnswer} answer */
 function show(answer) {
   const { stickers, hint } = (now = answer);
-  cube.draw(looksOf(stickers, palette(), (at) => inputById("mark-solved").checked && hint.next !== null && at % 9 !== 4 && hint.solved[at]));
+  cube.draw(
+    looksOf(
+      stickers,
+      palette(),
+      (at) => inputById("mark-solved").checked && hint.next !== null && at % 9 !== 4 && hint.solved[at],
+    ),
+  );
   showHint(hint, stickers, palette(), (colours) => inTurn(() => ((pair = colours), refresh())));
   updateButtons();
 }
@@ -104,7 +116,9 @@ const hintMoves = () => (now ? movesOf(now.hint) : []);
 function listColours(white) {
   const names = palette().map(nameOf);
   const chosen = white ? FACES[Math.max(0, names.indexOf("white"))] : selectById("cross").value;
-  selectById("cross").replaceChildren(...FACES.map((face, side) => new Option(`Cross on ${names[side]}`, face, false, face === chosen)));
+  selectById("cross").replaceChildren(
+    ...FACES.map((face, side) => new Option(`Cross on ${names[side]}`, face, false, face === chosen)),
+  );
 }
 
 async function takeOver() {
@@ -170,7 +184,9 @@ byId("scheme").addEventListener("change", () => {
 const key = (move) => button(move, () => inTurn(() => make(move)));
 byId("keypad").append(...LAYERS.map((layer) => el("div", {}, key(layer), key(`${layer}'`))));
 byId("fronts").append(
-  ...Object.entries(TO_FRONT).map(([face, move]) => button(face, () => inTurn(() => make(move)), { ariaLabel: `Bring ${face} to the front` })),
+  ...Object.entries(TO_FRONT).map(([face, move]) =>
+    button(face, () => inTurn(() => make(move)), { ariaLabel: `Bring ${face} to the front` }),
+  ),
 );
 
 document.addEventListener("keydown", (event) => {

@@ -19,11 +19,11 @@ use session::Session;
 use wire::Reply;
 
 struct Servo {
- joint: usize,
- /// The `P` of `M280`.
- index: u8,
- scale: ServoScale,
- release_when_idle: bool,
+    joint: usize,
+    /// The `P` of `M280`.
+    index: u8,
+    scale: ServoScale,
+    release_when_idle: bool,
 }
 
 pub(super) struct Marlin {
@@ -62,7 +62,9 @@ impl Marlin {
         // Soft endstops would clip moves silently.
         session.command_if_known("M211 S0")?;
         let servos = wiring.of(Group::Board).filter_map(|motor| match motor.drive {
-            Drive::BoardServo { channel, scale } => Some(Servo { joint: motor.joint, index: channel, scale, release_when_idle: motor.release_when_idle }),
+            Drive::BoardServo { channel, scale } => {
+                Some(Servo { joint: motor.joint, index: channel, scale, release_when_idle: motor.release_when_idle })
+            }
             _ => None,
         });
         let servos = servos.collect();
@@ -159,9 +161,9 @@ impl Driver for Marlin {
             self.session.command(&format!("M18 {}", slack.join(" ")))?;
         }
         for servo in self.servos.iter().filter(|servo| all || servo.release_when_idle) {
- self.session.command_if_known(&format!("M282 P{}", servo.index))?;
- }
- self.released = true;
+            self.session.command_if_known(&format!("M282 P{}", servo.index))?;
+        }
+        self.released = true;
         Ok(())
     }
 
