@@ -14,6 +14,17 @@ use image::ImageFormat;
 const RUNS: usize = 41;
 const SCRAMBLE: &str = "D2 F' R U2 B L' D F2 R' U B2 L D' R2 F U' L2 B' D R";
 
+/// Unlike the clock, this does not count other programs on a busy machine.
+fn children_cpu_ms() -> f64 {
+    // SAFETY: all zeros is a valid `rusage`, and `getrusage` only writes to it.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 * 1e3 + time.tv_usec as f64 / 1e3).sum()
+}
+
 fn main() -> anyhow::Result<()> {
     let cube = Cube::SOLVED.after(&parse_moves(SCRAMBLE)?).to_string();
     let hard = Scene {
@@ -33,7 +44,7 @@ fn main() -> anyhow::Result<()> {
             std::fs::write(&path, encode(&scene.face(&cube, side), ImageFormat::Jpeg))?;
             command.arg(path);
         }
-        let mut times_ms = Vec::new();
+        let (mut times_ms, cpu_before_ms) = (Vec::new(), children_cpu_ms());
         for _ in 0..RUNS {
             let start = Instant::now();
             let output = command.output()?;
@@ -41,7 +52,8 @@ fn main() -> anyhow::Result<()> {
             anyhow::ensure!(output.stdout.trim_ascii() == cube.as_bytes(), "{name}: the cube was not read: {output:?}");
         }
         times_ms.sort_by(f64::total_cmp);
-        println!("{name}: median {:.1} ms, fastest {:.1} ms of {RUNS} scans", times_ms[RUNS / 2], times_ms[0]);
+        let cpu_ms = (children_cpu_ms() - cpu_before_ms) / RUNS as f64;
+        println!("{name}: {cpu_ms:.1} ms of CPU a scan, median {:.1} ms on the clock", times_ms[RUNS / 2]);
     }
     Ok(())
 }
