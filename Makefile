@@ -3,8 +3,10 @@
 
 # The architectures for `make deb`.
 ARCH ?= arm64 amd64
+# How long `make fuzz` runs each target.
+FUZZ_SECONDS ?= 60
 
-.PHONY: help demo test lint deb build-tools
+.PHONY: help demo test lint deb system-test pulse-test fuzz build-tools
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-12s %s\n", $$1, $$2 }'
@@ -20,6 +22,27 @@ lint: build-tools ## Check the Rust code, the scripts and the unit
 
 deb: ## Build Debian packages into target/debian; ARCH=arm64 builds one
 	packaging/build-deb $(ARCH)
+
+system-test: ## Install the package in a QEMU guest, and solve cubes there
+	@packaging/need-packages qemu-system-x86 mmdebstrap fakeroot e2fsprogs kmod cpio xz-utils socat gcc libelf1 python3-pil
+	tests/system/build-guests pc target/system/pc
+	first=$$(packaging/build-deb amd64) && upgrade=$$(REVISION=2 DEB_FOLDER=target/system packaging/build-deb amd64) && \
+		/usr/bin/python3 -B tests/system/service.py target/system/pc "$$first" "$$upgrade"
+
+pulse-test: ## Count the arm64 binary's step pulses on QEMU's Raspberry Pi 3
+	@packaging/need-packages qemu-system-arm qemu-user libc6-dev-arm64-cross libgcc-s1-arm64-cross device-tree-compiler cpio python3
+	tests/system/build-guests pi target/system/pi
+	binary=$$(packaging/build-for arm64 release) && /usr/bin/python3 -B tests/system/pulses.py target/system/pi "$$binary"
+
+# The parsers have no unsafe code, so no sanitizer is needed, nor a nightly compiler.
+fuzz: ## Fuzz each parser
+	@packaging/need-packages g++
+	cargo fuzz --version || cargo install --locked cargo-fuzz
+	set -e; for target in $$(cargo fuzz list); do \
+		mkdir -p fuzz/corpus/$$target; \
+		cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target fuzz/seeds/$$target -- \
+			-max_total_time=$(FUZZ_SECONDS) -timeout=10; \
+	done
 
 # libclang reads the V4L2 headers for nokhwa.
 build-tools:

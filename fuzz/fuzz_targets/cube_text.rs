@@ -1,0 +1,14 @@
+//! Any text is either refused with a reason, or is a legal cube that reads back as itself.
+#![no_main]
+
+#[path = "../../src/cube/mod.rs"]
+mod cube;
+
+use cube::Cube;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match String::from_utf8_lossy(bytes).parse::<Cube>() {
+        Ok(cube) => assert_eq!(cube.to_string().parse(), Ok(cube)),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+});

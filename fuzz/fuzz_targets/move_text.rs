@@ -1,0 +1,23 @@
+//! Any text is either refused with a reason, or is moves that read back as themselves and can be undone.
+#![no_main]
+
+#[path = "../../src/cube/mod.rs"]
+mod cube;
+
+use cube::{Cube, parse_moves, spell};
+
+/// Repeats make long sequences from a few bytes; making them all would only slow the search.
+const MOST_MADE: usize = 200;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match parse_moves(&String::from_utf8_lossy(bytes)) {
+        Ok(mut moves) => {
+            moves.truncate(MOST_MADE);
+            let spelt = spell(&moves);
+            assert_eq!(parse_moves(&spelt).as_ref(), Ok(&moves));
+            let undone = parse_moves(&format!("{spelt} ({spelt} R R')'")).expect("a group can be inverted");
+            assert!(Cube::SOLVED.after(&undone).is_solved());
+        }
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+});

@@ -1,0 +1,264 @@
+"""Installs the package in a guest, and takes the service through a robot's life. Run it with `make system-test`.
+
+Each check builds on the one before it, so the first failure ends the test.
+"""
+
+import argparse
+import random
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import tomllib
+from board import Board
+from guest import Failed, Guest, require, wait_for
+from webcam import FPS, MJPEG, SIZES, YUYV, Webcam
+
+from robot import Robot
+
+CONFIG, CALIBRATION = "/etc/cubebot/cubebot.toml", "/etc/cubebot/calibration.toml"
+PRESS_S, LONG_PRESS_S = 0.3, 3.0
+# Frames queue up in the emulated network, and the guest would take minutes over the usual tables.
+LATENCY_MS, TABLES_MB = 1200, 8
+
+
+class Bench:
+    """The guest, and the robot that is wired to it."""
+
+    def __init__(self, guest: Guest, seed: int) -> None:
+        self.guest, self.rng, self.robot = guest, random.Random(seed), Robot()
+        self.board = Board(guest.sockets / "board", self.robot)
+        self.webcam = Webcam(guest.sockets / "webcam", self.robot)
+
+    def status(self) -> Any:
+        return self.guest.objects("cubebot --json status || true")[0]
+
+    def unit(self, key: str) -> str:
+        return self.guest.run(f"systemctl show --value --property {key} cubebot")
+
+    def reach(self, state: str) -> None:
+        wait_for(lambda: self.unit("StatusText").startswith(state), f"the state {state}")
+
+    def configure(self, preset: str, pixel_format: int = MJPEG) -> None:
+        width, height = SIZES[pixel_format]
+        camera = rf'device = "/dev/cubebot-camera"\nwidth = {width}\nheight = {height}\nfps = {FPS}'
+        self.guest.run(
+            f"rm -f {CONFIG}; cubebot init {preset}\n"
+            rf"sed -i 's|^device = 0.*|{camera}\nlatency_ms = {LATENCY_MS}|' {CONFIG}"
+            f"\nprintf '[solver]\\nmemory_mb = {TABLES_MB}\\n' >>{CONFIG}\n"
+            "cubebot check; systemctl restart cubebot"
+        )
+
+    def plug_in(self) -> None:
+        self.board.plug()
+        self.guest.plug_webcam()
+
+    def start_solving(self) -> None:
+        self.reach("idle")
+        self.robot.insert_scrambled(self.rng)
+        require(not self.robot.is_solved(), "the cube is not scrambled")
+        self.previous_run = self.status()["last_run"]
+        time.sleep(LATENCY_MS / 1e3)
+        self.guest.press_button(PRESS_S)
+
+    def finished_run(self) -> Any:
+        wait_for(lambda: self.status()["last_run"] != self.previous_run, "the run's end", pause_s=4)
+        require(not self.robot.collisions, f"collisions: {self.robot.collisions}")
+        return self.status()["last_run"]
+
+    def solve(self, pixel_format: int) -> str:
+        frames = self.webcam.frames_sent[pixel_format]
+        self.start_solving()
+        run = self.finished_run()
+        require(run["outcome"] == "solved", f"not solved: {run['message']}")
+        require(self.robot.is_solved(), "cubebot says solved, but the cube is not")
+        require(self.robot.is_at_rest(), "the joints are not at rest")
+        require(self.webcam.frames_sent[pixel_format] > frames, "the frames had another format")
+        return f"{len(run['steps'])} steps"
+
+
+def a_fresh_install_stays_still(bench: Bench) -> None:
+    bench.guest.run("dpkg -i /mnt/first.deb; systemctl is-enabled cubebot; systemctl start cubebot")
+    require(bench.unit("ActiveState") == "inactive", "it runs without a config")
+    bench.guest.run("cd /usr/share; ls man/man1/cubebot.1.gz bash-completion/completions/cubebot cubebot/presets/*")
+
+
+def the_service_waits_for_its_devices(bench: Bench) -> None:
+    bench.configure("cubebot")
+    bench.reach("starting")
+    bench.plug_in()
+    bench.reach("idle")
+    require(bench.robot.pulses == 0, "it moved unasked")
+
+
+def udev_names_the_devices(bench: Bench) -> None:
+    groups = bench.guest.run("cd /dev; stat -Lc %G cubebot-board cubebot-camera gpiochip0 gpiomem i2c-1").split()
+    require(groups == ["dialout", "video", "gpio", "gpio", "i2c"], f"the devices' groups are {groups}")
+    require("ID_MM_DEVICE_IGNORE=1" in bench.guest.run("udevadm info /dev/cubebot-board"), "ModemManager may probe")
+
+
+def a_press_solves_from_mjpeg(bench: Bench) -> str:
+    return bench.solve(MJPEG)
+
+
+def pulled_cables_end_in_a_fault(bench: Bench) -> None:
+    bench.start_solving()
+    wait_for(lambda: bench.robot.twists >= 3, "a third twist", pause_s=0.02)
+    bench.board.unplug()
+    bench.webcam.unplug()
+    require(bench.finished_run()["outcome"] == "failed", "the run did not fail")
+    bench.reach("fault")
+
+
+def after_replugging_it_solves_again(bench: Bench) -> str:
+    pulses, process = bench.robot.pulses, bench.unit("MainPID")
+    bench.robot.put_at_rest()
+    bench.plug_in()
+
+    def is_reset() -> bool:
+        bench.guest.press_button(LONG_PRESS_S)
+        time.sleep(3)
+        return not bench.unit("StatusText").startswith("fault")
+
+    wait_for(is_reset, "a long press to reset it")
+    require(bench.robot.pulses == pulses, "it moved unasked")
+    result = bench.solve(MJPEG)
+    require((bench.unit("MainPID"), bench.unit("NRestarts")) == (process, "0"), "the service restarted")
+    return result
+
+
+def the_journal_has_fields(bench: Bench) -> str:
+    entries = bench.guest.objects("journalctl --unit cubebot --output json")
+    fields = {name for entry in entries for name in entry if name.startswith("CUBEBOT_")}
+    require({"CUBEBOT_STATE", "CUBEBOT_OUTCOME", "CUBEBOT_DEVICE"} <= fields, f"its fields are {fields}")
+    return " ".join(sorted(fields))
+
+
+def camera_controls_follow_the_file(bench: Bench) -> None:
+    def wait_for_controls(exposure: int) -> None:
+        wanted = {"exposure_mode": 1, "exposure": exposure, "auto_white_balance": 0, "white_balance": 4000}
+        wait_for(lambda: bench.webcam.values == wanted, f"the controls {wanted}")
+
+    # This camera's exposure ends at 2000, which only reading back can tell.
+    bench.guest.run(rf"printf '# hall lights\n[camera]\nexposure = 5000\nwhite_balance = 4000\n' >{CALIBRATION}")
+    wait_for_controls(2000)
+    wait_for(lambda: "took 2000" in str(bench.status()["warnings"]), "a warning of the clamped exposure")
+    bench.guest.run(f"sed -i s/5000/220/ {CALIBRATION}")
+    wait_for_controls(220)
+    wait_for(lambda: not bench.status()["warnings"], "the warning to go")
+
+
+def calibrate_writes_from_the_sandbox(bench: Bench) -> None:
+    bench.reach("idle")
+    bench.robot.insert_scrambled(bench.rng)
+    bench.guest.run("cubebot calibrate")
+    text = bench.guest.run(f"cat {CALIBRATION}")
+    require(len(tomllib.loads(text).get("colours", ())) == 6 and "# hall lights" in text, f"it wrote:\n{text}")
+    require(bench.guest.run(f"stat -c %U {CALIBRATION}") == "cubebot", "it was not the service that wrote")
+
+
+def an_upgrade_keeps_config_and_calibration(bench: Bench) -> None:
+    files, process = bench.guest.run(f"cat {CONFIG} {CALIBRATION}"), bench.unit("MainPID")
+    bench.guest.run("dpkg -i /mnt/upgrade.deb")
+    bench.reach("idle")
+    require(bench.unit("MainPID") != process, "the old program still runs")
+    require(bench.guest.run(f"cat {CONFIG} {CALIBRATION}") == files, "the files have changed")
+
+
+def a_press_solves_from_yuyv(bench: Bench) -> str:
+    bench.configure("cubebot", YUYV)
+    return bench.solve(YUYV)
+
+
+def the_watchdog_replaces_a_frozen_daemon(bench: Bench) -> None:
+    bench.guest.run("systemctl kill --kill-who main --signal STOP cubebot")
+    wait_for(lambda: bench.unit("NRestarts") == "1", "a restart", pause_s=4)
+    bench.reach("idle")
+    require("The motors are slack" in bench.guest.run("journalctl --unit cubebot --lines 40"), "nothing was released")
+
+
+def servos_work_from_the_sandbox(bench: Bench) -> None:
+    def jog(preset: str, step: str) -> None:
+        bench.configure(preset)
+        wait_for(lambda: bench.guest.attempt(f"cubebot jog {step}")[0] == 0, f"{preset} to move")
+
+    jog("two-grippers", "down_wrist --to 0")
+    require(int(bench.guest.run("cat /sys/module/pi_header/parameters/i2c_messages")), "nothing went over I2C")
+    # The preset's camera is rpicam-vid, which is not here and which jogging does not need.
+    jog("cubotino", "flip")
+    widths = bench.guest.run("cat /sys/class/pwm/pwmchip0/pwm[01]/duty_cycle").split()
+    require(widths == ["1500000", "1300000"], f"the pulses at rest are {widths} ns")
+
+
+def the_demo_solves_from_any_folder(bench: Bench) -> None:
+    bench.guest.run("systemctl stop cubebot")
+    demo = bench.guest.objects("cd /proc; HOME=/tmp setpriv --reuid nobody cubebot --json demo")[-1]
+    require(demo["outcome"] == "solved", f"the demo gave {demo}")
+
+
+def purging_leaves_nothing(bench: Bench) -> None:
+    bench.guest.run("dpkg --purge cubebot")
+    left = bench.guest.run("find /etc /usr /var/lib /var/cache -name '*cubebot*'")
+    require(not left, f"it left:\n{left}")
+
+
+CHECKS = [
+    a_fresh_install_stays_still,
+    the_service_waits_for_its_devices,
+    udev_names_the_devices,
+    a_press_solves_from_mjpeg,
+    pulled_cables_end_in_a_fault,
+    after_replugging_it_solves_again,
+    the_journal_has_fields,
+    camera_controls_follow_the_file,
+    calibrate_writes_from_the_sandbox,
+    an_upgrade_keeps_config_and_calibration,
+    a_press_solves_from_yuyv,
+    the_watchdog_replaces_a_frozen_daemon,
+    servos_work_from_the_sandbox,
+    the_demo_solves_from_any_folder,
+    purging_leaves_nothing,
+]
+
+
+def play(bench: Bench) -> bool:
+    started = time.monotonic()
+    bench.guest.await_boot()
+    print("Booted", bench.guest.run("uname -sr; systemctl --version | head -n 1").replace("\n", " with "), flush=True)
+    for check in CHECKS:
+        name = check.__name__.replace("_", " ")
+        try:
+            detail = check(bench)
+        except Failed as failure:
+            print(bench.guest.attempt("journalctl --lines 60 --no-hostname")[1])
+            print(f"FAIL {name}: {failure}")
+            return False
+        print(f"ok {time.monotonic() - started:4.0f} s  {name}{f': {detail}' if detail else ''}", flush=True)
+    print(f"System test: all {len(CHECKS)} checks hold")
+    return True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("image", type=Path, help="the folder that `build-guests pc` filled")
+    parser.add_argument("first", type=Path, help="an amd64 package")
+    parser.add_argument("upgrade", type=Path, help="one with a higher version")
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "packages").mkdir()
+        shutil.copy(args.first, folder / "packages/first.deb")
+        shutil.copy(args.upgrade, folder / "packages/upgrade.deb")
+        guest = Guest(args.image, folder / "packages", folder)
+        try:
+            sys.exit(0 if play(Bench(guest, args.seed)) else 1)
+        finally:
+            guest.close()
+
+
+if __name__ == "__main__":
+    main()
