@@ -21,8 +21,8 @@ from robot import Robot
 
 CONFIG, CALIBRATION = "/etc/cubebot/cubebot.toml", "/etc/cubebot/calibration.toml"
 PRESS_S, LONG_PRESS_S = 0.3, 3.0
-# Frames queue up in the emulated network, and the guest would take minutes over the usual tables.
-LATENCY_MS, TABLES_MB = 1200, 8
+# Frames queue up in the emulated network, and the guest computes some twenty times slower than its host.
+LATENCY_MS, TABLES_MB, SEARCH_MS = 1200, 8, 10_000
 
 
 class Bench:
@@ -48,7 +48,7 @@ class Bench:
         self.guest.run(
             f"rm -f {CONFIG}; cubebot init {preset}\n"
             rf"sed -i 's|^device = 0.*|{camera}\nlatency_ms = {LATENCY_MS}|' {CONFIG}"
-            f"\nprintf '[solver]\\nmemory_mb = {TABLES_MB}\\n' >>{CONFIG}\n"
+            f"\nprintf '[solver]\\nmemory_mb = {TABLES_MB}\\ntime_ms = {SEARCH_MS}\\n' >>{CONFIG}\n"
             "cubebot check; systemctl restart cubebot"
         )
 
