@@ -50,6 +50,21 @@ fn a_board_fault_in_mid_run_loses_the_position_until_a_person_resets() {
 }
 
 #[test]
+fn a_board_that_fails_and_comes_back_between_two_orders_fails_the_second() {
+    use crate::hardware::motors::Order;
+
+    let bench = slow("");
+    bench.reach(State::Idle);
+    let motors = &bench.controller.rig.motors;
+    motors.order(Order::Prepare).wait().unwrap();
+    bench.world().board_fault = Some(BoardFault::Restart);
+    bench.reach(State::Fault);
+    bench.world().board_fault = None;
+    wait_for("the board's return", || motors.device.problem().is_none());
+    assert!(motors.order(Order::Prepare).wait().unwrap_err().message.contains("restarted"));
+}
+
+#[test]
 fn marlin_resends_a_garbled_line_and_a_halt_or_a_restart_is_a_fault() {
     let bench = slow(preset("marlin"));
     bench.start_until_twisting(3);

@@ -183,6 +183,10 @@ impl Server {
                 self.guarded(device, |_| if release { machine.release(false) } else { machine.check() })?;
                 continue;
             };
+            if let Some(lost) = self.refusal(&request.order) {
+                let _ = request.events.try_send(Event::Ended(lost));
+                continue;
+            }
             let ended = self.guarded(device, |server| server.carry_out(&request, &mut machine, device));
             {
                 let mut joints = lock(&self.joints);
@@ -193,6 +197,13 @@ impl Server {
             ended?;
         }
         Ok(machine.release(true)?)
+    }
+
+    /// How an order ends that needs the position while it is lost. A board may fail and come back
+    /// while a run looks or searches, and that run has failed: nobody stopped it.
+    fn refusal(&self, order: &Order) -> Option<Result<Flow, Failure>> {
+        let lost = lock(&self.joints).lost.clone().filter(|_| !matches!(order, Order::Rezero | Order::TakeAsRest))?;
+        Some(if self.latch.is_tripped() { Ok(Flow::Stopped) } else { Err(lost) })
     }
 
     /// Does `work`. If that fails or panics, everyone knows what it means before anyone hears of it.
@@ -218,9 +229,6 @@ impl Server {
     fn carry_out(&mut self, request: &Request, machine: &mut Machine, device: &Device) -> Result<Flow, MotorError> {
         let latch = self.latch.clone();
         let watch = Watch { device, latch: &latch };
-        if lock(&self.joints).lost.is_some() && !matches!(request.order, Order::Rezero | Order::TakeAsRest) {
-            return Ok(Flow::Stopped);
-        }
         self.marker.set_away(!matches!(request.order, Order::Rested));
         match &request.order {
             Order::Follow(_) if watch.must_stop() => Ok(Flow::Stopped),
