@@ -8,7 +8,7 @@ use super::input::Cubes;
 use super::output::{Outcome, Output};
 use super::tables::{self, threads};
 use crate::config::Config;
-use crate::cube::spell;
+use crate::cube::{Cube, FaceMove, Orientation, parse_moves, spell};
 use crate::pipeline::PlannedStep;
 use crate::robot::{Ending, Pose};
 use crate::settings::Whole;
@@ -17,6 +17,9 @@ use crate::settings::Whole;
 pub(super) struct Args {
     #[command(flatten)]
     cubes: Cubes,
+    /// Plan these moves instead of solving a cube, such as another solver's answer
+    #[arg(long, conflicts_with_all = ["cube", "file", "layout", "time_ms", "threads"])]
+    moves: Option<String>,
     /// The robot [default: the reference robot]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -32,15 +35,23 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
     let mut config = Config::load_or_reference(args.config.as_deref())?;
     config.solver.time_ms = args.time_ms.map(Whole).or(config.solver.time_ms);
     config.solver.threads = args.threads.map(Whole).or(config.solver.threads);
+    let answer = |cube: Cube, moves: &[FaceMove]| {
+        let route = config.mechanism.route(Pose::START, moves, Ending::Anywhere);
+        let (steps, moves) = (PlannedStep::list(&route), spell(moves));
+        let row = json!({ "cube": cube.to_string(), "moves": moves, "ms": route.ms(), "steps": steps });
+        out.answer(&row, || describe(&moves, &steps));
+    };
+    if let Some(text) = &args.moves {
+        let (_, moves) = Orientation::HOME.after_all(&parse_moves(text)?);
+        answer(Cube::SOLVED.after(&moves).inverse(), &moves);
+        return Ok(());
+    }
     let engine = config.engine();
     let limits = config.solver.limits(&engine);
     let mut hinted = engine.has_large_tables();
     args.cubes.each(out, |cube| {
         let solution = engine.search(&cube, Pose::START.stance, &limits);
-        let route = config.mechanism.route(Pose::START, solution.moves(), Ending::Anywhere);
-        let (steps, moves) = (PlannedStep::list(&route), spell(solution.moves()));
-        let row = json!({ "cube": cube.to_string(), "moves": moves, "ms": route.ms(), "steps": steps });
-        out.answer(&row, || describe(&moves, &steps));
+        answer(cube, solution.moves());
         if !solution.is_optimal() && !std::mem::replace(&mut hinted, true) {
             out.note(&tables_hint(args.config.as_deref()));
         }

@@ -24,7 +24,7 @@ pub(super) const KEYS: usize = 168 * 2048 * 495;
 
 pub(super) static COSETS: LazyLock<Cosets> = LazyLock::new(Cosets::new);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C, align(8))]
 pub(super) struct Coset {
     /// A byte for the upper corners and one for the lower, each four digits to base 3.

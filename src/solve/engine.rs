@@ -134,7 +134,9 @@ impl Engine {
             Answer { price: self.pricer.price(start, &turns, Order::Free), turns }
         });
         let moves = answer.turns.iter().map(|&turn| FaceMove::ALL[turn]).collect();
-        Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven }
+        let solution = Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven };
+        tracing::debug!(cost = solution.cost(), nodes = solution.nodes(), "found {solution}");
+        solution
     }
 
     fn guide(&self) -> &Guide {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::cube::{FaceMove, spell};
 
 /// When a search stops improving its answer. It always gives one, so it may pass these limits by
-/// the few milliseconds that a first answer takes.
+/// the time that a first answer takes: milliseconds, and longer with small tables.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Limits {

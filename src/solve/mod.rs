@@ -20,8 +20,6 @@ mod coset;
 mod costs;
 mod engine;
 mod limits;
-#[cfg(test)]
-mod mechanisms;
 mod memory;
 mod methods;
 mod model;
@@ -39,6 +37,8 @@ mod store;
 mod symmetry;
 mod table;
 mod tail;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod view;
 mod walk;

@@ -62,8 +62,10 @@ pub(super) struct Model {
     pub typical: Ticks,
     /// The least that a quarter turn costs after a turn of another axis.
     pub least_quarter: Ticks,
-    /// The least price for a tick that sample sequences had: among all, and among the long ones.
-    least_rate: [f64; 2],
+    /// The least price for a tick that long sample sequences had.
+    least_rate: f64,
+    /// By how much the model may overrate a short sequence at that rate.
+    short_slack: Ticks,
 }
 
 impl Model {
@@ -95,7 +97,8 @@ impl Model {
             tick,
             least_quarter,
             typical: typical as Ticks,
-            least_rate: [f64::MAX; 2],
+            least_rate: 1.0,
+            short_slack: 0,
         };
         model.calibrate(pricer);
         model
@@ -104,14 +107,16 @@ impl Model {
     /// Compares the model with exact prices on a fixed sample of sequences.
     fn calibrate(&mut self, pricer: &Pricer) {
         let mut rng = ChaCha8Rng::seed_from_u64(0);
-        for length in (1..LONG).chain([20; 5]).cycle().take(120) {
+        let mut sample = |length: usize| {
             let turns = self.random_turns(length, &mut rng);
             let price = pricer.price(Start::Anywhere, &turns, Order::Free);
-            let rate = f64::from(price) / f64::from(self.cost(&turns).unwrap_or(1));
-            for least in &mut self.least_rate[..=usize::from(length >= LONG)] {
-                *least = least.min(rate);
-            }
-        }
+            (f64::from(price.max(1)), f64::from(self.cost(&turns).unwrap_or(1)))
+        };
+        let rate = (0..40).map(|_| sample(20)).map(|(price, cost)| price / cost).fold(f64::MAX, f64::min);
+        let excess =
+            (2..LONG).cycle().take(100).map(sample).map(|(price, cost)| cost - price / rate).fold(0.0, f64::max);
+        // A sample shows only some of the error; twice as much has covered all that tests have met.
+        (self.least_rate, self.short_slack) = (rate, (2.0 * excess).ceil() as Ticks);
     }
 
     /// A sequence such as the search makes.
@@ -156,8 +161,9 @@ impl Model {
 
     /// The highest cost at which a sequence may still be cheaper than `price`, which `length` turns have.
     pub fn ceiling(&self, price: u32, length: usize) -> Ticks {
-        let rate = self.least_rate[usize::from(length >= LONG)];
-        ((f64::from(price) / rate).ceil() as Ticks).saturating_sub(1)
+        let slack = if (1..LONG).contains(&length) { self.short_slack } else { 0 };
+        // Well inside the range of ticks, whatever the price.
+        (f64::from(price) / self.least_rate).ceil().min(1e6) as Ticks - 1 + slack
     }
 
     /// How many sequences of `turns` cost at most 0, 1, 2, … ticks, until there are `enough`.

@@ -11,9 +11,12 @@ use super::symmetry::{SYMMETRIES, UPRIGHT};
 use super::turns::{TURNS, Turn, TurnSet};
 use crate::cube::{Cube, FaceMove};
 
+/// How many keys there are: 2,768 classes of corners, with every order of edges that fits their parity.
+pub(super) const KEYS: u64 = 2768 * 40_320 * 12;
+
 pub(super) static PERMS: LazyLock<Perms> = LazyLock::new(Perms::new);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(16))]
 pub(super) struct Perm {
     corners: [u8; 16],

@@ -8,6 +8,7 @@
 use std::array;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::OnceLock;
 
 use super::costs::StepCost;
 use super::turns::{Turn, axis, face};
@@ -30,7 +31,7 @@ pub(super) enum Start {
 pub(super) enum Order {
     /// In any way, as the planner has it.
     Free,
-    /// The second never moves alone before the first is done.
+    /// The first is done first, unless the mechanism can turn both at once.
     Kept,
 }
 
@@ -48,6 +49,9 @@ type Quarters = [usize; 2];
 /// The ways to make each twist from the home orientation, for each axis.
 type Twists = [BTreeMap<Quarters, Vec<Way>>; 3];
 
+/// By order, side and quarters.
+type Blocks = [[[OnceLock<Vec<Way>>; 16]; 6]; 2];
+
 pub(super) struct Pricer {
     /// `compose[a][b]`: where the rotations that lead from home to `b` lead from `a`.
     compose: Vec<Vec<Orientation>>,
@@ -59,6 +63,10 @@ pub(super) struct Pricer {
     travel: Vec<Vec<[u32; Orientation::COUNT]>>,
     /// For each joint state, and last for [`Start::Anywhere`].
     twists: Vec<Twists>,
+    /// What [`Pricer::block`] has worked out so far, for the same joint states.
+    blocks: Vec<Blocks>,
+    /// Whether some step turns two faces.
+    turns_pairs: bool,
 }
 
 impl Pricer {
@@ -75,6 +83,8 @@ impl Pricer {
             compose,
             travel: Vec::new(),
             twists: Vec::new(),
+            turns_pairs: steps.iter().any(|step| Orientation::HOME.after_all(&step.effect).1.len() > 1),
+            blocks: (0..=joint_states).map(|_| Blocks::default()).collect(),
         };
         let mut idle_steps = vec![Vec::new(); joint_states];
         let mut twisting_steps = Vec::new();
@@ -117,21 +127,41 @@ impl Pricer {
         };
         let mut ways = vec![Way { cost: 0, joints, held: Orientation::HOME }];
         for block in turns.chunk_by(|&a, &b| axis(a) == axis(b)).flat_map(|run| run.chunks(2)) {
-            ways = self.make(&ways, block, order);
+            let mut after = Vec::new();
+            for way in ways {
+                for &step in self.block(way.joints, self.side[way.held.index()][face(block[0])], block, order) {
+                    self.offer(&mut after, self.follow(way, step));
+                }
+            }
+            ways = after;
         }
         ways.iter().map(|way| way.cost).min().unwrap_or(IMPOSSIBLE)
     }
 
-    /// The ways after one turn, or after turns of two opposite faces.
-    fn make(&self, ways: &[Way], block: &[Turn], order: Order) -> Vec<Way> {
-        let whole: Quarters = array::from_fn(|at| block.get(at).map_or(0, |turn| turn % 3 + 1));
+    /// The ways to make one turn, or turns of two opposite faces, from the home orientation and
+    /// with the first of them on `side`.
+    fn block(&self, joints: usize, side: usize, block: &[Turn], order: Order) -> &[Way] {
+        let mut whole: Quarters = array::from_fn(|at| block.get(at).map_or(0, |turn| turn % 3 + 1));
+        let order = if block.len() == 1 || self.turns_pairs { Order::Free } else { order };
+        let side = if order == Order::Free && side >= 3 {
+            whole.reverse();
+            side - 3
+        } else {
+            side
+        };
+        self.blocks[joints][order as usize][side][4 * whole[0] + whole[1]]
+            .get_or_init(|| self.make(joints, side, whole, order))
+    }
+
+    /// Dijkstra's algorithm over poses and what is left of the two turns.
+    fn make(&self, joints: usize, side: usize, whole: Quarters, order: Order) -> Vec<Way> {
         let mut by_left: [[Vec<Way>; 4]; 4] = Default::default();
-        let mut queue: BinaryHeap<_> = ways.iter().map(|&way| Reverse((way, whole))).collect();
+        let mut queue = BinaryHeap::from([Reverse((Way { cost: 0, joints, held: Orientation::HOME }, whole))]);
         while let Some(Reverse((way, [first_left, second_left]))) = queue.pop() {
             if [first_left, second_left] != whole && !by_left[first_left][second_left].contains(&way) {
                 continue;
             }
-            let side = self.side[way.held.index()][face(block[0])];
+            let side = self.side[way.held.index()][side];
             for (&[near, far], twists) in &self.twists[way.joints][side % 3] {
                 let [first, second] = if side < 3 { [near, far] } else { [far, near] };
                 let runs_ahead = order == Order::Kept && first == 0 && first_left != 0;

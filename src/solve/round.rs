@@ -3,9 +3,9 @@
 //! The constants here were tuned on the endless turntable. All are flat near their best values.
 
 use super::build::Tables;
-use super::coset::KEYS;
 use super::model::{Context, Model, Ticks};
 use super::turns::TurnSet;
+use super::{coset, perm};
 
 /// By how many average turns [`Bounds::listed`] exceeds [`Bounds::tried`] in phase 1.
 const LISTED_TURNS: f64 = 0.8;
@@ -14,6 +14,8 @@ const LISTED_TURNS: f64 = 0.8;
 const TAIL_TURNS: f64 = 0.55;
 /// Look-ups spent on trying turns in phase 2, for each that it takes to find a candidate.
 const PHASE_2_EFFORT: f64 = 0.05;
+/// Until there is an answer, phase 2 tries so hard that about one candidate in this many has one.
+const CANDIDATES_FOR_FIRST_ANSWER: f64 = 20.0;
 /// The share of the budget left that the last full round is planned to take.
 const LAST_ROUND: f64 = 0.85;
 /// How many times larger than the one before a round is, where the budget allows.
@@ -59,6 +61,8 @@ pub(super) struct Schedule {
     least_phase_1: Ticks,
     /// What phase 2 may cost after the dearest phase 1.
     phase_2_allowance: Ticks,
+    /// The same while there is no answer at all.
+    first_allowance: Ticks,
     /// By how much the number of sequences grows with one tick.
     growth_per_tick: f64,
 }
@@ -67,22 +71,26 @@ impl Schedule {
     pub fn new(model: &Model, tables: &Tables) -> Schedule {
         let turns = |share: f64| (share * f64::from(model.typical)) as Ticks;
         let [phase_1, phase_2] = [tables.phase_1.summary, tables.phase_2.summary];
-        let look_ups = (PHASE_2_EFFORT * KEYS as f64 / phase_1.entries.max(1) as f64).max(1.0);
         // One look-up covers the seven or so turns that may come next.
-        let beyond_table = model.sequences_up_to(TurnSet::PHASE_2, 7.0 * look_ups).len() as Ticks - 1;
+        let allowance = |look_ups: f64| {
+            phase_2.reach + model.sequences_up_to(TurnSet::PHASE_2, 7.0 * look_ups.max(1.0)).len() as Ticks - 1
+        };
+        let per_candidate = coset::KEYS as f64 / phase_1.entries.max(1) as f64;
+        let per_solution = perm::KEYS as f64 / phase_2.entries.max(1) as f64;
         let counts = model.sequences_up_to(TurnSet::ALL, 1e8);
         let (half, last) = (counts.len() / 2, counts.len() - 1);
         Schedule {
             typical: model.typical,
             listed_margin: turns(LISTED_TURNS),
             least_phase_1: phase_1.reach + model.row(Context::START).cheapest - turns(TAIL_TURNS),
-            phase_2_allowance: phase_2.reach + beyond_table,
+            phase_2_allowance: allowance(PHASE_2_EFFORT * per_candidate),
+            first_allowance: allowance(per_solution / CANDIDATES_FOR_FIRST_ANSWER),
             growth_per_tick: (counts[last] / counts[half]).powf(1.0 / (last - half) as f64),
         }
     }
 
     pub fn first(&self) -> Round {
-        self.round(0)
+        self.round(0, self.phase_2_allowance)
     }
 
     /// The round after `last`, and how many times larger than the last full one it may be. The
@@ -100,12 +108,18 @@ impl Schedule {
         let fitting = affordable * LAST_ROUND;
         let growth = if fitting < 2.0 * GROWTH { fitting } else { (fitting / GROWTH).min(GROWTH) };
         let step = (growth.max(2.0).log(self.growth_per_tick).round() as Ticks).max(1);
-        (self.round((bound + step).min(ceiling)), self.growth_per_tick.powi(step))
+        // Cheap rounds keep to the usual effort, so that a nearly solved cube gets its few moves first.
+        let allowance = if ceiling == Ticks::MAX && bound > self.least_phase_1 {
+            self.first_allowance
+        } else {
+            self.phase_2_allowance
+        };
+        (self.round((bound + step).min(ceiling), allowance), self.growth_per_tick.powi(step))
     }
 
-    fn round(&self, bound: Ticks) -> Round {
+    fn round(&self, bound: Ticks, phase_2_allowance: Ticks) -> Round {
         let listed = bound + self.listed_margin;
-        let total = listed + self.phase_2_allowance;
+        let total = listed + phase_2_allowance;
         Round {
             // A tail over half the bound is a phase 1 of the inverse cube, and found as that.
             tails: (-1, (listed - self.least_phase_1).clamp(0, bound / 2)),

@@ -25,6 +25,10 @@ use crate::cube::Cube;
 /// Rounds below this many nodes take less time than starting threads is worth.
 const NODES_FOR_THREADS: f64 = 20_000.0;
 
+/// No limit stops a search before this many nodes, which take under a millisecond and are enough for
+/// a nearly solved cube.
+const LEAST_NODES: u64 = 10_000;
+
 /// Tables, and the schedule that suits them.
 pub(super) struct Guide {
     pub tables: Tables,
@@ -170,7 +174,7 @@ impl<'a> Search<'a> {
         let spent = self.limits.nodes.is_some_and(|limit| nodes >= limit)
             || self.time.is_some_and(|time| self.began.elapsed() >= time)
             || self.limits.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed));
-        if spent && !(self.insist && self.ceiling() == Ticks::MAX) {
+        if spent && nodes >= LEAST_NODES && !(self.insist && self.ceiling() == Ticks::MAX) {
             self.stopped.store(true, Relaxed);
         }
         self.is_going()

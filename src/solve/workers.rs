@@ -31,3 +31,19 @@ pub(super) fn run(threads: usize, work: impl Fn() + Sync) {
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    #[test]
+    fn workers_are_nicer_than_their_caller_who_stays_as_it_was() {
+        let niceness = || rustix::process::getpriority_process(None).unwrap();
+        let (before, seen) = (niceness(), Mutex::new(Vec::new()));
+        run(3, || seen.lock().unwrap().push(niceness()));
+        assert_eq!(seen.into_inner().unwrap(), [(before + NICER_BY).min(19); 3]);
+        assert_eq!(niceness(), before);
+    }
+}

@@ -1,7 +1,7 @@
-//! Graphs of the usual mechanisms, for tests.
+//! Graphs of the usual mechanisms.
 
-use super::{Costs, StepCost};
 use crate::cube::{Face, FaceMove, Move, parse_moves};
+use crate::solve::{Costs, StepCost};
 
 fn step(from: usize, to: usize, ms: u32, effect: &str) -> StepCost {
     StepCost { from, to, ms, effect: parse_moves(effect).unwrap() }
