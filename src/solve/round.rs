@@ -13,9 +13,9 @@ const LISTED_TURNS: f64 = 0.8;
 /// look-up fails.
 const TAIL_TURNS: f64 = 0.55;
 /// Look-ups spent on trying turns in phase 2, for each that it takes to find a candidate.
-const PHASE_2_EFFORT: f64 = 0.05;
+const PHASE_2_EFFORT: f64 = 0.02;
 /// Until there is an answer, phase 2 tries so hard that about one candidate in this many has one.
-const CANDIDATES_FOR_FIRST_ANSWER: f64 = 20.0;
+const CANDIDATES_FOR_FIRST_ANSWER: f64 = 50.0;
 /// The share of the budget left that the last full round is planned to take.
 const LAST_ROUND: f64 = 0.85;
 /// How many times larger than the one before a round is, where the budget allows.
@@ -25,10 +25,14 @@ const GROWTH: f64 = 16.0;
 pub(super) struct Round {
     /// The round takes tails that cost more than the first and at most the second.
     pub tails: (Ticks, Ticks),
+    /// Whether one view is enough, as it is for a proof.
+    pub one_view: bool,
     /// Of phase 1 and the tail together.
-    pub phase_1: Bounds,
+    phase_1: Bounds,
     /// Of whole solutions.
-    pub total: Bounds,
+    total: Bounds,
+    /// How much further phase 2 goes for as long as there is no answer at all.
+    first_extra: Ticks,
 }
 
 #[derive(Clone, Copy)]
@@ -40,10 +44,16 @@ pub(super) struct Bounds {
 }
 
 impl Round {
-    /// The round without what costs more than `ceiling`.
-    pub fn under(self, ceiling: Ticks) -> Round {
-        let under = |bounds: Bounds| Bounds { tried: bounds.tried.min(ceiling), listed: bounds.listed.min(ceiling) };
-        Round { phase_1: under(self.phase_1), total: under(self.total), ..self }
+    /// The bounds that hold while nothing above `ceiling` is wanted; `None` if there is no answer yet.
+    pub fn bounds(&self, ceiling: Option<Ticks>) -> [Bounds; 2] {
+        let each = |bounds: Bounds, change: &dyn Fn(Ticks) -> Ticks| Bounds {
+            tried: change(bounds.tried),
+            listed: change(bounds.listed),
+        };
+        match ceiling {
+            Some(ceiling) => [self.phase_1, self.total].map(|bounds| each(bounds, &|bound| bound.min(ceiling))),
+            None => [self.phase_1, each(self.total, &|bound| bound + self.first_extra)],
+        }
     }
 
     /// Whether the round sees every solution up to `cost`.
@@ -90,7 +100,7 @@ impl Schedule {
     }
 
     pub fn first(&self) -> Round {
-        self.round(0, self.phase_2_allowance)
+        self.round(0)
     }
 
     /// The round after `last`, and how many times larger than the last full one it may be. The
@@ -108,21 +118,27 @@ impl Schedule {
         let fitting = affordable * LAST_ROUND;
         let growth = if fitting < 2.0 * GROWTH { fitting } else { (fitting / GROWTH).min(GROWTH) };
         let step = (growth.max(2.0).log(self.growth_per_tick).round() as Ticks).max(1);
-        // Cheap rounds keep to the usual effort, so that a nearly solved cube gets its few moves first.
-        let allowance = if ceiling == Ticks::MAX && bound > self.least_phase_1 {
-            self.first_allowance
-        } else {
-            self.phase_2_allowance
-        };
-        (self.round((bound + step).min(ceiling), allowance), self.growth_per_tick.powi(step))
+        let mut round = self.round((bound + step).min(ceiling));
+        if round.covers(ceiling) {
+            // Other views and tails would only meet the same solutions again.
+            round = Round { one_view: true, tails: (-1, 0), ..round };
+        }
+        (round, self.growth_per_tick.powi(step))
     }
 
-    fn round(&self, bound: Ticks, phase_2_allowance: Ticks) -> Round {
+    fn round(&self, bound: Ticks) -> Round {
         let listed = bound + self.listed_margin;
-        let total = listed + phase_2_allowance;
+        let total = listed + self.phase_2_allowance;
         Round {
             // A tail over half the bound is a phase 1 of the inverse cube, and found as that.
             tails: (-1, (listed - self.least_phase_1).clamp(0, bound / 2)),
+            one_view: false,
+            // Cheap rounds keep to the usual effort, so that a nearly solved cube gets its few moves first.
+            first_extra: if bound > self.least_phase_1 {
+                (self.first_allowance - self.phase_2_allowance).max(0)
+            } else {
+                0
+            },
             phase_1: Bounds { tried: bound, listed },
             total: Bounds { tried: total, listed: total + self.typical },
         }

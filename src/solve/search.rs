@@ -155,7 +155,12 @@ impl<'a> Search<'a> {
         Context::new(self.model.merged_rows.len() + view, true)
     }
 
-    pub fn ceiling(&self) -> Ticks {
+    /// `None` while there is no answer.
+    pub fn known_ceiling(&self) -> Option<Ticks> {
+        Some(self.ceiling()).filter(|&ceiling| ceiling != Ticks::MAX)
+    }
+
+    fn ceiling(&self) -> Ticks {
         self.ceiling.load(Relaxed)
     }
 
@@ -174,7 +179,7 @@ impl<'a> Search<'a> {
         let spent = self.limits.nodes.is_some_and(|limit| nodes >= limit)
             || self.time.is_some_and(|time| self.began.elapsed() >= time)
             || self.limits.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed));
-        if spent && nodes >= LEAST_NODES && !(self.insist && self.ceiling() == Ticks::MAX) {
+        if spent && nodes >= LEAST_NODES && !(self.insist && self.known_ceiling().is_none()) {
             self.stopped.store(true, Relaxed);
         }
         self.is_going()

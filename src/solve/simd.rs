@@ -123,6 +123,7 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
         #[test]
         fn vector_code_agrees_with_plain_code(bytes: [u8; 16], order: [u8; 16], words: [u32; 16], at in 0..16usize) {
             let order = order.map(|from| from % 16);

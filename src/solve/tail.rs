@@ -52,8 +52,9 @@ pub(super) struct Task {
 impl Task {
     /// The tasks of a round, largest first so that threads finish together.
     pub fn all(search: &Search, round: Round) -> Vec<Task> {
+        let views = if round.one_view { 1 } else { search.views.len() };
         let mut tasks: Vec<Task> =
-            (0..search.views.len()).map(|view| Task { view, tail: Tail::EMPTY, with_longer: false }).collect();
+            (0..views).map(|view| Task { view, tail: Tail::EMPTY, with_longer: false }).collect();
         let mut next = 0;
         while let Some(&Task { view, tail, with_longer: false }) = tasks.get(next) {
             let with_longer = tail.path.len() == 1;

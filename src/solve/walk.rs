@@ -10,7 +10,7 @@ use super::stack::{BATCH, Node, Stack};
 use super::tail::Tail;
 use super::turns::{Path, Turn};
 
-/// Nodes between looks at the clock and the best answer: some tens of microseconds.
+/// Nodes between looks at the clock and the cancel flag: some tens of microseconds.
 const REPORT_EVERY: u64 = 1024;
 
 pub(super) struct Walker<'a> {
@@ -27,7 +27,7 @@ impl<'a> Walker<'a> {
         let tables = &search.guide.tables;
         Walker {
             search,
-            round: round.under(search.ceiling()),
+            round,
             phase_1: Stack::new(&COSETS, tables.phase_1.reader(), &search.rows),
             phase_2: Stack::new(&PERMS, tables.phase_2.reader(), &search.rows),
             unreported: 0,
@@ -74,13 +74,14 @@ impl<'a> Walker<'a> {
     /// Expands nodes until neither stack holds `keep` of them.
     fn drain(&mut self, keep: usize) {
         while self.going {
+            let [phase_1, total] = self.round.bounds(self.search.known_ceiling());
             let waiting = [self.phase_1.nodes.len(), self.phase_2.nodes.len()];
             if waiting[1] >= BATCH || (waiting[0] == 0 && waiting[1] >= keep) {
-                self.unreported += self.phase_2.expand(self.round.total, -1) as u64;
+                self.unreported += self.phase_2.expand(total, -1) as u64;
             } else if waiting[0] >= keep {
                 // Leaving the goal of phase 1 and coming back takes five turns or more.
-                let detour_up_to = self.round.phase_1.listed - 3 * self.search.model.typical;
-                self.unreported += self.phase_1.expand(self.round.phase_1, detour_up_to) as u64;
+                let detour_up_to = phase_1.listed - 3 * self.search.model.typical;
+                self.unreported += self.phase_1.expand(phase_1, detour_up_to) as u64;
                 self.start_phase_2();
             } else {
                 break;
@@ -90,7 +91,6 @@ impl<'a> Walker<'a> {
             }
             if self.unreported >= REPORT_EVERY {
                 self.going = self.search.report(mem::take(&mut self.unreported));
-                self.round = self.round.under(self.search.ceiling());
             }
         }
     }
@@ -131,6 +131,5 @@ impl<'a> Walker<'a> {
             self.search.offer(&self.search.views[usize::from(node.view)], &turns);
         }
         self.going = self.search.is_going();
-        self.round = self.round.under(self.search.ceiling());
     }
 }
