@@ -6,19 +6,32 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
 use super::build::{BuildError, Builder};
 use super::costs::Costs;
 use super::limits::{Limits, Solution};
 use super::memory::{self, MEMORY_MB};
 use super::model::Model;
 use super::price::{Order, Pricer, Start};
-use super::search::{Answer, Guide, Search};
+use super::search::{Answer, Guide, Outcome, Search};
 use super::store::Store;
+use super::turns::Turn;
 use super::workers;
 use crate::cube::{Cube, FaceMove};
 
 /// The size of the tables that are built at every start without large ones.
 const SMALL_BYTES: usize = 4 << 20;
+
+/// Measured: about twice what a random cube needs for its first answer with small tables.
+const NODES_FOR_ANY_ANSWER: u64 = 600_000;
+
+/// The average turns that a robot saves when the search lasts e times as long. Measured on the
+/// endless turntable between 0.03 and 1 s.
+const TURNS_SAVED: f64 = 0.18;
+/// Nobody wants to wait longer for a robot to start, however slow it is.
+const LONGEST_DEFAULT_BUDGET: Duration = Duration::from_secs(5);
 
 /// Gives the first answer where a search in robot time has run out before finding any.
 static FACE_TURNS: LazyLock<Engine> = LazyLock::new(|| Engine::new(Costs::face_turns(), TableOptions::default()));
@@ -118,25 +131,41 @@ impl Engine {
             return Duration::from_millis(100);
         }
         let turn_ms = f64::from(self.model.typical) * f64::from(self.model.tick);
-        Duration::from_secs_f64((0.18 * turn_ms / 1000.0).min(5.0))
+        Duration::from_secs_f64(TURNS_SAVED * turn_ms / 1000.0).min(LONGEST_DEFAULT_BUDGET)
     }
 
     /// The cheapest solution that `limits` allow finding, for a cube with U on top and F in front
     /// and the mechanism in `joint_state`.
     pub fn search(&self, cube: &Cube, joint_state: usize, limits: &Limits) -> Solution {
         let start = Start::At(joint_state);
-        let search = Search::new(cube, start, &self.pricer, &self.model, self.guide(), limits);
-        // Under lopsided costs a first answer can take long, which it never does in face turns.
-        let outcome = if self.in_ms { search.run() } else { search.insisting().run() };
+        let outcome = self.run(cube, start, limits);
         let answer = outcome.answer.unwrap_or_else(|| {
-            let turns: Vec<_> =
-                FACE_TURNS.search(cube, 0, &Limits::new().nodes(0)).moves.iter().map(|turn| turn.index()).collect();
+            // Under lopsided costs a first answer can take long, which it never does in face turns.
+            let turns = if self.in_ms { &FACE_TURNS } else { self }.any_answer(cube);
             Answer { price: self.pricer.price(start, &turns, Order::Free), turns }
         });
         let moves = answer.turns.iter().map(|&turn| FaceMove::ALL[turn]).collect();
         let solution = Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven };
         tracing::debug!(cost = solution.cost(), nodes = solution.nodes(), "found {solution}");
         solution
+    }
+
+    fn run(&self, cube: &Cube, start: Start, limits: &Limits) -> Outcome {
+        Search::new(cube, start, &self.pricer, &self.model, self.guide(), limits).run()
+    }
+
+    /// Some solution, soon. A symmetric cube such as the superflip has few distinct candidates, and
+    /// can take minutes with small tables; a few random turns first make it an ordinary one.
+    fn any_answer(&self, cube: &Cube) -> Vec<Turn> {
+        let limits = Limits::new().nodes(NODES_FOR_ANY_ANSWER).max_moves(usize::MAX);
+        let mut rng = ChaCha8Rng::seed_from_u64(0);
+        let attempt = |length: usize| {
+            let mut turns = self.model.random_turns(length, &mut rng);
+            let cube = turns.iter().fold(*cube, |cube, &turn| cube.turned(FaceMove::ALL[turn]));
+            turns.extend(self.run(&cube, Start::At(0), &limits).answer?.turns);
+            self.model.cost(&turns).map(|_| turns)
+        };
+        (0..).step_by(2).find_map(attempt).expect("the attempts never run out")
     }
 
     fn guide(&self) -> &Guide {

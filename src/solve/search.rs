@@ -69,8 +69,6 @@ pub(super) struct Search<'a> {
     ceiling: AtomicI32,
     nodes: AtomicU64,
     stopped: AtomicBool,
-    /// Whether to go on past the limits until there is an answer.
-    insist: bool,
 }
 
 impl<'a> Search<'a> {
@@ -97,18 +95,12 @@ impl<'a> Search<'a> {
             ceiling: AtomicI32::new(Ticks::MAX),
             nodes: AtomicU64::new(0),
             stopped: AtomicBool::new(false),
-            insist: false,
             model,
             guide,
             pricer,
             start,
             limits,
         }
-    }
-
-    /// Makes the search go on past its limits until it has an answer.
-    pub fn insisting(self) -> Self {
-        Search { insist: true, ..self }
     }
 
     pub fn run(self) -> Outcome {
@@ -179,7 +171,7 @@ impl<'a> Search<'a> {
         let spent = self.limits.nodes.is_some_and(|limit| nodes >= limit)
             || self.time.is_some_and(|time| self.began.elapsed() >= time)
             || self.limits.cancel.as_ref().is_some_and(|cancel| cancel.load(Relaxed));
-        if spent && nodes >= LEAST_NODES && !(self.insist && self.known_ceiling().is_none()) {
+        if spent && nodes >= LEAST_NODES {
             self.stopped.store(true, Relaxed);
         }
         self.is_going()
