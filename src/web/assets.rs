@@ -13,6 +13,8 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = &files![
     "index.html",
     "style.css",
+    "cube.css",
+    "views.css",
     "icon.svg",
     "api.js",
     "camera.js",

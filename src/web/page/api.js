@@ -80,5 +80,8 @@ export async function runToEnd(job, body = {}) {
 /** @type {Promise<Robot> | undefined} */
 let description;
 
-/** What the robot has and can do. */
+/**
+ * What the robot has and can do.
+ * @returns {Promise<Robot>}
+ */
 export const robot = () => (description ??= get("robot"));

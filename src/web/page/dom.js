@@ -3,11 +3,12 @@
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Record<string, unknown>} properties
  * @param {...(Node | string)} children
  */
 export function el(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
@@ -77,7 +78,7 @@ export function onClick(id, action) {
 /**
  * @param {string} label
  * @param {() => unknown} action
- * @param {Partial<HTMLButtonElement>} properties
+ * @param {Record<string, unknown>} properties
  */
 export function button(label, action, properties = {}) {
   return el("button", { type: "button", onclick: told(action), ...properties }, label);
