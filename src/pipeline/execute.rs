@@ -125,7 +125,7 @@ impl Run<'_> {
     /// Looks at several faces, on the way to rest.
     pub(super) fn verify(&mut self, reading: &Reading) -> Result<Seen, Halt> {
         self.enter(Some("verify"));
-        let wanted = self.rig.config.vision.verify_faces.0;
+        let wanted = if reading.is_plain { self.rig.config.vision.verify_faces.0 } else { Face::ALL.len() };
         let tour = self.rig.mechanism().tour(self.pose, Wanted::Any(wanted), Ending::AtRest);
         let (Some(lying), start) = (self.lying, self.pose) else { return Ok(Seen::Otherwise) };
         // The stickers by the cube's own faces, which the tour leaves as they are.

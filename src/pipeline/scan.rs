@@ -39,6 +39,10 @@ impl Run<'_> {
         loop {
             let (view, shot) = self.look(|_, _| true)?;
             let (missing, light) = (shot.sighting.as_ref().err().cloned(), shot.wants);
+            // The camera does not move, so a face that was found shows where to look for a faint one.
+            if let Ok(sighting) = &shot.sighting {
+                self.calibration = self.calibration.expecting(sighting);
+            }
             self.file_shot(view, shot);
             match missing {
                 None => return Ok(()),

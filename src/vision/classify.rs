@@ -52,7 +52,7 @@ pub(crate) fn classify(faces: &[Sighting; 6], calibration: &Calibration) -> Resu
     }
     let contested = trial.is_contested()?;
     match Cube::from_stickers(&stickers(&trial.best.labels)) {
-        Ok(cube) if !contested && trial.is_convincing() => Ok(Reading::new(cube, margins, trial.best.model.clone())),
+        Ok(cube) if !contested && trial.is_convincing() => Ok(Reading::new(cube, margins, trial.best)),
         _ => Err(trial.refusal()),
     }
 }

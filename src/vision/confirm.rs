@@ -19,5 +19,5 @@ pub(crate) fn confirm(faces: &[Sighting; 6], known: &Cube, calibration: &Calibra
     });
     let (cube, fit) = cheapest(fits, |(_, fit)| fit.total)?;
     let corrected = (0..54).filter(|&at| likeliest(&fit.costs[at]) != fit.labels[at]).count();
-    (corrected <= MAX_CORRECTED).then(|| Reading::new(cube, [f32::INFINITY; 54], fit.model))
+    (corrected <= MAX_CORRECTED).then(|| Reading::new(cube, [f32::INFINITY; 54], &fit))
 }

@@ -25,7 +25,7 @@ pub(crate) use calibration::Calibration;
 pub(crate) use classify::{classify, guess};
 pub(crate) use confirm::confirm;
 pub(crate) use draw::draw;
-pub(crate) use learn::{Learned, learn};
+pub(crate) use learn::learn;
 pub(crate) use picture::{MAX_FILE_BYTES, Picture, PictureError, decode};
 pub(crate) use reading::{Agreement, Reading};
 pub(crate) use refusal::{Light, Refusal, Remedy};

@@ -1,5 +1,6 @@
 //! A cube that was read, and what its scan taught about its colours.
 
+use super::colour::search::Fit;
 use super::colour::{CENTRE, Model};
 use super::linear::cheapest;
 use super::{Rgb, Sighting};
@@ -15,6 +16,9 @@ pub(crate) struct Reading {
     pub cube: Cube,
     /// For each sticker, from 0.5 to 1: the odds of this cube against the best in which it differs.
     pub confidence: [f32; 54],
+    /// Whether every sticker clearly has its colour by itself. Where one has it only because the cube
+    /// must be legal, the cube may really be misassembled, which only a look at all of it would show.
+    pub is_plain: bool,
     model: Model,
 }
 
@@ -28,8 +32,13 @@ pub(crate) enum Agreement {
 
 impl Reading {
     /// `margins` are how much dearer each sticker's best other colour is.
-    pub(super) fn new(cube: Cube, margins: [f32; 54], model: Model) -> Reading {
-        Reading { cube, confidence: margins.map(|margin| 1.0 / (1.0 + (-margin).exp())), model }
+    pub(super) fn new(cube: Cube, margins: [f32; 54], fit: &Fit) -> Reading {
+        let is_plain =
+            fit.costs.iter().zip(fit.labels).all(|(costs, label)| {
+                (0..6).all(|other| other == label || costs[other] - costs[label] >= AGREES_WITHIN)
+            });
+        let confidence = margins.map(|margin| 1.0 / (1.0 + (-margin).exp()));
+        Reading { cube, confidence, is_plain, model: fit.model.clone() }
     }
 
     /// How each face's colour looks, in the scan's average light.

@@ -4,16 +4,12 @@ use std::array;
 
 use serde::Serialize;
 
-use super::grid::{Point, distance};
+use super::grid::Point;
 use super::linear::quantile;
 use super::locate::locate;
 use super::patch::{Patch, level};
 use super::{Calibration, Picture, Rgb};
 use crate::cube::turn_face;
-
-/// How much a sticker may differ between two frames of a face that has not moved: about a third of
-/// a stop.
-const STEADY: f32 = 0.16;
 
 /// A face as it was seen.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -93,14 +89,6 @@ impl Sighting {
     fn mirrored(&self) -> Sighting {
         let corners = [1, 0, 3, 2].map(|at| self.corners[at]);
         Sighting { corners, size: self.size, stickers: mirror_face(self.stickers) }
-    }
-
-    /// Whether both show the same face in the same place, allowing for a camera's noise and a small
-    /// drift of its exposure.
-    pub fn resembles(&self, other: &Sighting) -> bool {
-        let pitch = distance(self.corners[0], self.corners[1]) / 3.0;
-        let unmoved = self.corners.iter().zip(other.corners).all(|(&a, b)| distance(a, b) <= 0.25 * pitch);
-        unmoved && self.stickers.iter().zip(&other.stickers).all(|(a, b)| a.difference(b) < STEADY)
     }
 }
 

@@ -192,16 +192,6 @@ fn later_views_are_checked_in_the_colours_of_the_scan() {
 }
 
 #[test]
-fn a_face_resembles_itself_and_not_its_neighbour() {
-    let mut camera = Camera::new(0.0);
-    let stickers = camera.cube().stickers();
-    let face = camera.look(stickers.face(Face::U));
-    let flickered = Sighting::of_colours(face.colours().map(|rgb| rgb.map(|value| value - value / 12)));
-    assert!(face.resembles(&flickered) && face.resembles(&face.turned(3).turned(1)));
-    assert!(!face.resembles(&face.turned(1)) && !face.resembles(&camera.look(stickers.face(Face::F))));
-}
-
-#[test]
 fn colours_are_named_however_the_cube_is_held() {
     let mut camera = Camera::new(0.05);
     for (cube, hold) in [(Cube::SOLVED, "x y"), (camera.cube(), "z'"), (camera.cube(), "")] {

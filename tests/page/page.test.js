@@ -98,7 +98,7 @@ test("a calibration is dragged, learned and saved beside a person's comments", (
     assert.match(readFileSync(file, "utf8"), /^# <b>blinds down<\/b>\n[^]*exposure = 156[^]*corners = \[\[\d+, \d+\]/);
 
     await page.click("#calibrate");
-    await text("#separation", "red – orange");
+    await text("#separation", "orange – red");
     assert.match(readFileSync(file, "utf8"), /blinds down[^]*orange = "#/);
     assert.equal((await api("calibration", { "camera.exposur": 1 })).error, "config");
 

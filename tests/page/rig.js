@@ -31,7 +31,12 @@ export async function withPage(browser, { flags = [], speed = 20, context = {} }
     const errors = [];
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(error.message));
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(90_000);
+    if (process.env.PAGE_FOLDER) {
+      // For work on the page: its files come from the disk, so the binary need not be built again.
+      const path = (route) => join(process.env.PAGE_FOLDER, route.request().url().slice(url.length) || "index.html");
+      await page.route(/\/(\w+\.(js|css))?$/, (route) => route.fulfill({ path: path(route) }));
+    }
     await page.goto(url);
     const rig = {
       page,

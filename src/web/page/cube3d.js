@@ -103,8 +103,8 @@ export class Cube3D {
     const pitch = (this.#view.pitch = Math.max(-90, Math.min(90, this.#view.pitch - down)));
     this.#body.style.transform = `rotateX(${pitch}deg) rotateY(${yaw}deg)`;
     this.#labels.forEach((label, side) => {
-      const place = SIDES[side][1].map((value) => `${2.75 * value}em`);
-      label.style.transform = `translate3d(${place}) rotateY(${-yaw}deg) rotateX(${-pitch}deg) scale(0.42)`;
+      const place = SIDES[side][1].map((value) => `${2.95 * value}em`);
+      label.style.transform = `translate3d(${place}) rotateY(${-yaw}deg) rotateX(${-pitch}deg) scale(0.3)`;
     });
   }
 

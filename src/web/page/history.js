@@ -53,6 +53,13 @@ const refresh = told(async () => {
   if (runs.length) await showDetails(runs[0].id);
 });
 
+let width = innerWidth;
+// The plot is drawn to size. A phone's height changes as it scrolls, and is no reason to draw again.
+addEventListener("resize", () => {
+  if (visible && width !== innerWidth) refresh();
+  width = innerWidth;
+});
+
 /** @type {View} */
 export const historyView = {
   show(now) {
