@@ -69,7 +69,7 @@ fn describe(hint: &Hint, cross: Face, format: &MoveFormat) -> String {
     let moves: Vec<String> = moves.map(|(turn, reason)| format!("  {:<3} {reason}", format.spell(&[turn]))).collect();
     let diagram = hint.diagram.as_ref().map(|diagram| {
         let stickers: Vec<Option<Face>> = diagram.stickers.chars().map(Face::from_letter).collect();
-        net::draw_partly(|at| stickers[at], &net::WESTERN)
+        format!("The case, as it looks after the set-up:\n{}", net::draw_partly(|at| stickers[at], &net::WESTERN))
     });
     let parts = [Some(facts.join("\n")), diagram, Some(hint.why.clone()), Some(moves.join("\n"))];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")

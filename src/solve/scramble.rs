@@ -20,7 +20,7 @@ pub(crate) fn generator(seed: Option<u64>) -> ChaCha8Rng {
 }
 
 impl Scramble {
-    /// A cube drawn uniformly from all solvable ones, and about 21 moves that make it.
+    /// A cube drawn uniformly from all solvable ones, and at most 22 moves that make it.
     pub fn random_state(rng: &mut impl Rng) -> Scramble {
         let cube = Cube::random(rng);
         Scramble { moves: brief_search(&cube.inverse()), cube }
@@ -65,7 +65,7 @@ mod tests {
         for seed in 0..5 {
             let scramble = Scramble::random_state(&mut generator(Some(seed)));
             assert_eq!(Cube::SOLVED.after(&scramble.moves), scramble.cube);
-            assert!((15..=21).contains(&scramble.moves.len()));
+            assert!((15..=22).contains(&scramble.moves.len()));
             assert_eq!(Scramble::random_state(&mut generator(Some(seed))), scramble);
         }
     }

@@ -82,9 +82,20 @@ fn a_net_is_read_across_its_four_middle_faces() {
 
 #[test]
 fn kociembas_order_wins_unless_another_is_asked_for() {
-    let text = in_colours(&made_by("U2 D2 F2 B2 L2 R2").stickers(), Layout::USUAL[0]);
+    // A solved cube is legal in every order of the faces.
+    let text = in_colours(&Stickers::SOLVED, Layout::USUAL[1]);
     assert_eq!(read(&text, None).unwrap().inferred, None);
     assert!(read(&scrambled().to_string(), Some(Layout::Net)).is_err());
+}
+
+#[test]
+fn two_legal_readings_are_refused_until_one_is_chosen() {
+    let text = "DDLFUDRDUBLFULLBBFDFRUFBULLBBFRRLFFBURLBBFDRLRDDUDRUUR";
+    let [one, other] = [1, 2].map(|layout| read(text, Some(Layout::USUAL[layout])).unwrap().cube);
+    assert_ne!(one, other);
+    for cube in [one, other] {
+        assert_refused(text, "ambiguous", &cube.to_string());
+    }
 }
 
 #[test]

@@ -38,9 +38,9 @@ pub(crate) enum Method {
     Kociemba,
     /// Four nested subgroups: about 31 moves
     Thistlethwaite,
-    /// Cross, F2L, OLL and PLL, as speedcubers solve: about 55 moves
+    /// Cross, F2L, OLL and PLL, as speedcubers solve: under 60 moves
     Cfop,
-    /// Layer by layer in seven stages: about 110 moves
+    /// Layer by layer in seven stages: over 100 moves
     Beginner,
 }
 
@@ -82,13 +82,13 @@ pub(crate) fn solve_in_stages(method: Method, cube: &Cube, options: &Options) ->
     }
 }
 
-/// The first two-phase solution of at most 21 moves. No clock or table file has a say in it, so it
+/// The first two-phase solution of at most 22 moves. No clock or table file has a say in it, so it
 /// is the same on every machine.
 pub(super) fn brief_search(cube: &Cube) -> Vec<FaceMove> {
     static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::new);
     /// Some seconds of work. It takes the place of the search's deadline.
     const MOST_NODES: u64 = 200_000_000;
-    SOLVER.solve(cube, &Limits::new().max_moves(21).nodes(MOST_NODES)).moves().to_vec()
+    SOLVER.solve(cube, &Limits::new().max_moves(22).nodes(MOST_NODES)).moves().to_vec()
 }
 
 /// The number of face turns in `moves`: none for a rotation, and two for a slice.

@@ -102,7 +102,8 @@ impl Position {
         Progress { stage, within }
     }
 
-    fn first_open_choice(&self, goal: &Goal, cube: &Cube) -> Option<usize> {
+    /// The place in `order` of the first pair there that is open.
+    pub fn first_open_choice(&self, goal: &Goal, cube: &Cube) -> Option<usize> {
         self.order.iter().position(|&slot| goal.has_pairs() && goal.is_open(cube, slot))
     }
 

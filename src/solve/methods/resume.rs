@@ -52,7 +52,11 @@ fn finishing(position: &Position, source: &'static Algorithm, rest: &Remainder) 
     let result = position.cube.then(&rest.effect);
     let works = match goal.way {
         Way::Slots => {
-            earlier.iter().all(|goal| goal.holds(&result)) && (source.frees || !goal.is_open(&result, rest.frame))
+            // Solving another pair might free the chosen one too, but it is not what was asked for.
+            let is_wanted =
+                || position.order.contains(&rest.frame) || position.first_open_choice(goal, &result).is_none();
+            earlier.iter().all(|goal| goal.holds(&result))
+                && (source.frees || !goal.is_open(&result, rest.frame) && is_wanted())
         }
         _ => goal.nearly_holds(&result),
     };
