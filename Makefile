@@ -6,7 +6,7 @@ ARCH ?= arm64 amd64
 # How long `make fuzz` runs each target.
 FUZZ_SECONDS ?= 60
 
-.PHONY: help demo test lint deb system-test pulse-test fuzz build-tools
+.PHONY: help demo test page-test lint deb system-test pulse-test fuzz build-tools
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-12s %s\n", $$1, $$2 }'
@@ -16,6 +16,10 @@ demo: build-tools ## Build cubebot and solve a simulated cube
 
 test: build-tools ## Run the tests
 	cargo test --locked
+
+page-test: build-tools ## Lint the page, and test it in headless Chromium
+	cargo build --locked
+	.ci/page
 
 lint: build-tools ## Check the Rust code, the scripts and the unit
 	.ci/lint

@@ -140,7 +140,8 @@ impl Trial<'_> {
         let misplaced: Vec<usize> = (0..54).filter(|&at| best.labels[at] != as_seen[at]).collect();
         let is_clear = grouping.model.closest_colours().1 >= 2.0 * MIN_SEPARATION && grouping.model.scale() < 1.5;
         if is_clear && forced >= 2.0 * MAX_FORCED && !misplaced.is_empty() {
-            return refusal(Cause::NoSuchCube, misplaced, grouping);
+            // Nine of each colour is no law here, and would put wrong colours before the person who corrects.
+            return Refusal::new(Cause::NoSuchCube, misplaced, stickers(&as_seen), grouping.model.colours());
         }
         let mut doubtful = self.unsettled();
         doubtful.extend((0..54).filter(|&at| strains[at] > 1.0));

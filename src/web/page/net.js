@@ -4,15 +4,13 @@ import { FACES, nameOf, paint } from "./colours.js";
 import { button, el } from "./dom.js";
 
 /**
- * Nine stickers. With `onTap`, all but the centre are buttons.
+ * Nine stickers. With `onTap`, they are buttons.
  * @param {string} face
  * @param {(cell: number) => void} [onTap]
  */
 export function faceGrid(face, onTap) {
   const cells = Array.from({ length: 9 }, (_, cell) =>
-    onTap && cell !== 4
-      ? button("", () => onTap(cell), { className: "sticker" })
-      : el("span", { className: "sticker", role: "img" }),
+    onTap ? button("", () => onTap(cell), { className: "sticker" }) : el("span", { className: "sticker", role: "img" }),
   );
   return {
     element: el("div", { className: `face face-${face}` }, ...cells),
