@@ -21,9 +21,11 @@ use program::Program;
 /// The step times by which cube robots' planners are compared.
 const STEP_TIMES: &str = "[robot.step_ms]\nflip = 500\nspin90 = 250\nspin180 = 400\ntwist90 = 450\ntwist180 = 650\n";
 
+type Part = fn(&Program, &[Cube]);
+
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn(&Program, &[Cube])); 5] = [
+    let parts: [(&str, Part); 5] = [
         ("tables", tables),
         ("face-turns", face_turns),
         ("threads", threads),

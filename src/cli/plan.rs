@@ -14,6 +14,7 @@ use crate::robot::{Ending, Pose};
 use crate::settings::Whole;
 
 #[derive(clap::Args)]
+#[command(mut_arg("cube", |cube| cube.required_unless_present("moves")))]
 pub(super) struct Args {
     #[command(flatten)]
     cubes: Cubes,

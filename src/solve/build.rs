@@ -24,8 +24,8 @@ const LOAD: f64 = 0.75;
 /// A table's size is foretold from a trial table this many times smaller.
 const TRIAL_RATIO: usize = 8;
 
-/// Phase 2 gets what phase 1 leaves: at least a sixteenth of the memory, and at least this. Measured:
-/// a robot's best solutions hardly ever need more, while a first answer needs about this much.
+/// Phase 2 gets what phase 1 leaves: at least a sixteenth of the memory, and at least this. That
+/// reaches beyond the phase 2 of a robot's good solutions, and keeps first answers quick.
 const LEAST_PHASE_2_BYTES: usize = 2 << 20;
 
 /// Why there are no large tables.
@@ -112,7 +112,7 @@ impl Builder<'_> {
                 let at = next.fetch_add(1, Relaxed);
                 let Some(&seed) = seeds.get(at).filter(|_| !self.cancel.load(Relaxed)) else { break };
                 filler.walk(seed);
-                if at % 256 == 0 {
+                if at.is_multiple_of(256) {
                     progress(at as f32 / seeds.len() as f32);
                 }
             }

@@ -60,9 +60,10 @@ class Bench:
         self.reach("idle")
         self.robot.insert_scrambled(self.rng)
         require(not self.robot.is_solved(), "the cube is not scrambled")
-        self.previous_run = self.status()["last_run"]
+        self.previous_run, pulses = self.status()["last_run"], self.robot.pulses
         time.sleep(LATENCY_MS / 1e3)
         self.guest.press_button(PRESS_S)
+        wait_for(lambda: self.robot.pulses > pulses, "the press to start a run")
 
     def finished_run(self) -> Any:
         wait_for(lambda: self.status()["last_run"] != self.previous_run, "the run's end", pause_s=4)

@@ -18,11 +18,11 @@ from PIL import Image
 
 from robot import Robot
 
-# Few frames, since every byte passes through an emulated network card.
+# Few and small frames, since every byte passes through an emulated network card.
 FPS = 4
 INTERVAL_100NS = 10_000_000 // FPS
 MJPEG, YUYV = 1, 2
-SIZES = {MJPEG: (640, 480), YUYV: (320, 240)}
+SIZES = {MJPEG: (640, 480), YUYV: (160, 120)}
 PAYLOAD_BYTES = 16384
 CAMERA_UNIT, PROCESSING_UNIT, OUTPUT_UNIT = 1, 2, 3
 STREAM_INTERFACE, STREAM_ENDPOINT = 1, 0x81

@@ -54,12 +54,15 @@ export function showHint(hint, stickers, palette, choosePair) {
   goalOf = `${hint.next} ${fromBelow}`;
 
   const { diagram } = hint;
-  byId("case-figure").hidden = !diagram;
+  // Several cases share the end of an algorithm; the one that it began with stays in view.
+  const sameCase = hint.partway && !diagram && byId("case").dataset.stage === hint.next;
+  byId("case").dataset.stage = hint.next ?? "";
+  if (!sameCase) byId("case-figure").hidden = !diagram;
   if (diagram)
     byId("diagram").replaceChildren(
       drawDiagram(diagram, looksOf([...diagram.stickers].map(colourOn).join(""), palette)),
     );
-  setText("case", sentence(hint.case ?? hint.next ?? "solved"));
+  if (!sameCase) setText("case", sentence(hint.case ?? hint.next ?? "solved"));
   setText("why", hint.why);
   byId("hint-moves").replaceChildren(...moveRows(hint));
   setText("move-reason", hint.reasons.length ? `${movesOf(hint)[0]}: ${hint.reasons[0]}` : "");

@@ -85,6 +85,7 @@ interface Hint {
   stages: string[];
   next: string | null;
   case: string | null;
+  partway: boolean;
   setup: string;
   algorithm: string;
   why: string;
