@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 /// The product's source files under `path`, with their text up to their inline tests.
 fn sources(path: &Path) -> Vec<(PathBuf, String)> {
-    if path.file_stem().is_some_and(|name| name == "tests") {
+    if path.file_stem().is_some_and(|name| name.to_string_lossy().ends_with("tests")) {
         return Vec::new();
     }
     match std::fs::read_dir(path) {

@@ -106,7 +106,8 @@ impl<'a> Search<'a> {
     pub fn run(self) -> Outcome {
         let (mut round, mut expected_nodes) = (self.guide.schedule.first(), 0.0);
         let mut last_full = (1.0, Duration::ZERO);
-        while self.is_going() {
+        // A round can be too small for its walker ever to report.
+        while self.report(0) {
             let (nodes_before, began) = (self.count(0), Instant::now());
             self.search_round(round, expected_nodes >= NODES_FOR_THREADS);
             if round.covers(self.ceiling()) {

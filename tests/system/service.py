@@ -9,15 +9,14 @@ import shutil
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 from typing import Any
 
-import tomllib
 from board import Board
 from guest import Failed, Guest, require, wait_for
-from webcam import FPS, MJPEG, SIZES, YUYV, Webcam
-
 from robot import Robot
+from webcam import FPS, MJPEG, SIZES, YUYV, Webcam
 
 CONFIG, CALIBRATION = "/etc/cubebot/cubebot.toml", "/etc/cubebot/calibration.toml"
 PRESS_S, LONG_PRESS_S = 0.3, 3.0

@@ -3,6 +3,8 @@
 //! It follows the marker structure, so a thumbnail inside a header does not end a frame, and a
 //! frame that is cut off by the start of the next is dropped.
 
+use std::ops::Range;
+
 /// The largest frame, in bytes. A 4K frame at high quality is about a third of this.
 const MAX_FRAME: usize = 16 << 20;
 
@@ -35,8 +37,8 @@ pub(super) struct Splitter {
     /// The last byte was 0xFF, and may begin a marker.
     escaped: bool,
     marker: u8,
-    /// The present segment may hold a picture of its own.
-    nests: bool,
+    /// The part of `frame` in which a header segment may hold a picture of its own.
+    nest: Range<usize>,
 }
 
 impl Splitter {
@@ -52,12 +54,12 @@ impl Splitter {
     fn push(&mut self, byte: u8) -> Option<Vec<u8>> {
         if self.state == State::Outside || self.frame.len() >= MAX_FRAME {
             self.frame.clear();
-            self.state = State::Outside;
+            (self.state, self.nest) = (State::Outside, 0..0);
         }
         self.frame.push(byte);
         // A frame that is cut off within a segment swallows the start of the next one.
-        if self.frame.ends_with(&[0xFF, START, 0xFF]) && !(self.nests && matches!(self.state, State::Segment(_))) {
-            (self.frame, self.state) = (vec![0xFF, START, 0xFF], State::Header);
+        if self.frame.ends_with(&[0xFF, START, 0xFF]) && !self.nest.contains(&(self.frame.len() - 3)) {
+            (self.frame, self.state, self.nest) = (vec![0xFF, START, 0xFF], State::Header, 0..0);
         }
         let escaped = std::mem::take(&mut self.escaped);
         let after_segment = if self.marker == SCAN { State::Data } else { State::Header };
@@ -67,7 +69,9 @@ impl Splitter {
                 0 | 1 => State::Outside,
                 2 => after_segment,
                 length => {
-                    self.nests = (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL;
+                    if (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL {
+                        self.nest = self.frame.len()..self.frame.len() + length - 4;
+                    }
                     State::Segment(length - 2)
                 }
             },
@@ -78,7 +82,7 @@ impl Splitter {
                 state
             }
             (_, true, START) => {
-                self.frame = vec![0xFF, START];
+                (self.frame, self.nest) = (vec![0xFF, START], 0..0);
                 State::Header
             }
             (State::Data, true, END) => {
@@ -144,7 +148,5 @@ mod tests {
             let frames: Vec<_> = stream.chunks(chunk).flat_map(|bytes| splitter.feed(bytes)).collect();
             prop_assert_eq!(frames, [jpeg(1), jpeg(2)]);
         }
-
-
     }
 }

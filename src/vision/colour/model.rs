@@ -240,10 +240,14 @@ impl Model {
         let lit = self.under(lamp);
         let costs: [[f32; 6]; 9] = array::from_fn(|at| lit.price(&samples[at], at));
         let mut misfits: [f32; 9] = array::from_fn(|at| lit.compare(&samples[at], at, colours[at]).misfit);
+        // In the dark, every sticker fits some colour as one that is hidden.
+        let is_lit = view.iter().filter(|patch| self.space.is_black(patch.colour)).count() < view.len() / 2;
         View {
             cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + spread.cost(&lamp),
             likeliest: costs.each_ref().map(likeliest),
-            is_plausible: quantile(&mut misfits, 0.5).sqrt() < MAX_DISTANCE && spread.cost(&lamp) < MAX_LAMP_COST,
+            is_plausible: is_lit
+                && quantile(&mut misfits, 0.5).sqrt() < MAX_DISTANCE
+                && spread.cost(&lamp) < MAX_LAMP_COST,
         }
     }
 

@@ -61,6 +61,10 @@ impl Space {
         Space { pedestal: 4.0 + PEDESTAL * level, black: BLACK * level }
     }
 
+    pub fn is_black(&self, rgb: Rgb) -> bool {
+        f32::from(level(rgb)) < self.black
+    }
+
     pub fn log(&self, rgb: Rgb) -> Log {
         rgb.map(|value| (f32::from(value) + self.pedestal).ln())
     }
@@ -212,7 +216,7 @@ impl Expected {
     /// The cost of the sample as this colour in the shadow of a gripper or a hand.
     fn shadow_cost(&self, sample: &Sample) -> f32 {
         let light = dot(sample.rgb.map(f32::from), self.values) / (dot(self.values, self.values) + 1.0);
-        if f32::from(level(sample.rgb)) < self.space.black {
+        if self.space.is_black(sample.rgb) {
             return HIDDEN;
         }
         if light > 0.8 {
