@@ -17,6 +17,8 @@ fn a_config_that_cannot_work_is_refused_with_its_line_key_and_reason() {
         ("[robot]\nmechansim = 'turntable'", 2, "did you mean `mechanism`?"),
         ("[camra]", 1, "did you mean `camera`?"),
         ("[robot]\nmechanism = 'turntabel'", 2, "did you mean `turntable`?"),
+        ("[robot]\nmechanism = ''", 2, "use one of: turntable, cubotino"),
+        ("```toml\n[robot]\n```", 1, "remove this line"),
         ("[robot.step_ms]\nflip = 500\ntwist = 400", 3, "did you mean `twist90`?"),
         ("[robot.step_ms]\nflip = 0", 2, "`robot.step_ms.flip` is 0"),
         ("[joints.griper]\nspeed_deg_s = 100", 1, "did you mean `gripper`?"),

@@ -94,6 +94,15 @@ fn cubes_and_moves_are_printed_as_asked() {
 }
 
 #[test]
+fn scramble_apply_and_solve_feed_each_other() {
+    let sandbox = Sandbox::new();
+    let moves = text(&sandbox, &["scramble", "--moves", "9", "--seed", "1"]);
+    let cube = sandbox.output(&["apply", "--file", "-"], moves.as_bytes()).stdout;
+    let expected = sandbox.json(&["scramble", "--moves", "9", "--seed", "1"]).row()["cube"].clone();
+    assert_eq!(sandbox.json_with_input(&reading(&["-"]), cube).row()["cube"], expected);
+}
+
+#[test]
 fn moves_come_from_a_file_and_start_from_any_cube() {
     let sandbox = Sandbox::new();
     sandbox.write("moves.txt", "R2 // half\r\nR  // and a quarter\r\n");

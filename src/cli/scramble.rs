@@ -1,5 +1,7 @@
 //! `cubebot scramble`: fair scrambles.
 
+use std::io::{self, IsTerminal};
+
 use serde_json::json;
 
 use super::output::{Outcome, Output};
@@ -32,7 +34,7 @@ pub(super) fn run(args: Args, out: &Output) -> Outcome {
         };
         let moves = args.move_format.spell(&moves);
         out.answer(&args.cube_format.row(&cube, json!({ "moves": moves })), || {
-            let shows_cube = args.count == 1 || args.cube_format.is_chosen();
+            let shows_cube = (args.count == 1 && io::stdout().is_terminal()) || args.cube_format.is_chosen();
             if shows_cube { format!("{moves}\n{}", args.cube_format.text(&cube)) } else { moves }
         });
     }

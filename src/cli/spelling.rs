@@ -1,5 +1,7 @@
 //! The flags that choose how cubes and moves are printed.
 
+use std::io::{self, IsTerminal};
+
 use serde_json::Value;
 
 use super::net;
@@ -7,7 +9,7 @@ use crate::cube::{Cube, Move, spell};
 
 #[derive(clap::Args)]
 pub(super) struct CubeFormat {
-    /// How to print cubes [default: a net, then facelets]
+    /// How to print cubes [default: facelets, below a net on a terminal]
     #[arg(long)]
     format: Option<Format>,
 }
@@ -30,10 +32,10 @@ impl CubeFormat {
     pub fn text(&self, cube: &Cube) -> String {
         let net = || net::draw(&cube.stickers(), &net::WESTERN);
         match self.format {
-            Some(Format::Facelets) => cube.to_string(),
+            None if io::stdout().is_terminal() => format!("{}\n{cube}", net()),
+            None | Some(Format::Facelets) => cube.to_string(),
             Some(Format::Reid) => cube.to_reid(),
             Some(Format::Net) => net(),
-            None => format!("{}\n{cube}", net()),
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) fn explain(message: &str, line: &str) -> String {
         "; use straight quotes, not curly ones"
     } else if line.contains(['\u{a0}', '\u{200b}', '\u{202f}']) {
         "; the line has a no-break or invisible space, so type it again"
+    } else if line.trim_start().starts_with("```") {
+        "; remove this line, which only marks code on a web page"
     } else if value.starts_with('#') {
         "; put the value in quotes, as # starts a comment"
     } else if bare.contains(',') && is_number(&bare.replace(',', ".")) {
@@ -52,6 +54,7 @@ pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
     let typed: String = typed.to_lowercase().chars().take(QUOTED).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) == 0.0 => format!("use one of: {}", known.join(", ")),
         Some(nearest) => format!("did you mean `{nearest}`? Known: {}", known.join(", ")),
         None => "remove it".to_owned(),
     }

@@ -38,7 +38,7 @@ pub(super) fn routes() -> Router<App> {
 fn latest(app: &App) -> Result<Frame, Failure> {
     let camera = &app.controller.rig.camera;
     let absent = || camera.device.problem().map_or("the camera is starting".to_owned(), |problem| problem.message);
-    camera.latest().ok_or_else(|| Failure::new("camera", absent()))
+    camera.on_show().ok_or_else(|| Failure::new("camera", absent()))
 }
 
 async fn picture(State(app): State<App>) -> Result<impl IntoResponse, Failure> {

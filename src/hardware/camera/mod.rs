@@ -39,6 +39,8 @@ pub(crate) struct Frame {
 #[derive(Default)]
 struct Shared {
     frames: VecDeque<Frame>,
+    /// The last frame, which outlives a change of controls but not a failure.
+    on_show: Option<Frame>,
     count: u64,
     controls: Controls,
     /// What the source said about settings that it could not apply.
@@ -68,7 +70,9 @@ impl Camera {
         let (own, adjustable) = (shared.clone(), source.is_adjustable());
         let worker = Worker::spawn(&device, move |device| {
             let streamed = stream(device, source.as_mut(), &own, latency);
-            lock(&own.0).frames.clear();
+            let mut shared = lock(&own.0);
+            shared.frames.clear();
+            shared.on_show.take_if(|_| streamed.is_err());
             streamed
         });
         let in_flight = ((settings.latency_ms / 1e3 * f64::from(settings.fps.0)).round() as usize).min(3);
@@ -77,6 +81,11 @@ impl Camera {
 
     pub fn latest(&self) -> Option<Frame> {
         lock(&self.shared.0).frames.back().cloned()
+    }
+
+    /// For people to look at: while the camera starts again with other controls, the last frame stays.
+    pub fn on_show(&self) -> Option<Frame> {
+        lock(&self.shared.0).on_show.clone()
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -160,7 +169,8 @@ fn stream(
             if shared.frames.len() == KEPT_FRAMES {
                 shared.frames.pop_front();
             }
-            shared.frames.push_back(frame);
+            shared.frames.push_back(frame.clone());
+            shared.on_show = Some(frame);
             arrival.notify_all();
             device.set_ready();
             (deadline, junk) = (arrived + NEXT_FRAME, false);
