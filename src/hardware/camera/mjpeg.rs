@@ -37,7 +37,9 @@ pub(super) struct Splitter {
     /// The last byte was 0xFF, and may begin a marker.
     escaped: bool,
     marker: u8,
-    /// The part of `frame` in which a header segment may hold a picture of its own.
+    /// The last three bytes, whatever frame they belong to.
+    recent: [u8; 3],
+    /// The lengths of `frame` at which `recent` lies within a header segment that may hold a picture.
     nest: Range<usize>,
 }
 
@@ -57,8 +59,9 @@ impl Splitter {
             (self.state, self.nest) = (State::Outside, 0..0);
         }
         self.frame.push(byte);
+        self.recent = [self.recent[1], self.recent[2], byte];
         // A frame that is cut off within a segment swallows the start of the next one.
-        if self.frame.ends_with(&[0xFF, START, 0xFF]) && !self.nest.contains(&(self.frame.len() - 3)) {
+        if self.recent == [0xFF, START, 0xFF] && !self.nest.contains(&self.frame.len()) {
             (self.frame, self.state, self.nest) = (vec![0xFF, START, 0xFF], State::Header, 0..0);
         }
         let escaped = std::mem::take(&mut self.escaped);
@@ -70,7 +73,7 @@ impl Splitter {
                 2 => after_segment,
                 length => {
                     if (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL {
-                        self.nest = self.frame.len()..self.frame.len() + length - 4;
+                        self.nest = self.frame.len() + 3..self.frame.len() + length - 1;
                     }
                     State::Segment(length - 2)
                 }
