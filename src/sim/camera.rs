@@ -1,6 +1,7 @@
 //! The simulated camera: it renders what lies before it, and writes MJPEG two frames late.
 
 use std::collections::VecDeque;
+use std::f32::consts::PI;
 use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -23,12 +24,26 @@ const FRAMES_LATE: usize = 2;
 /// Western colours under a warm lamp, in the order of `Face::ALL`.
 const STICKERS: [[f32; 3]; 6] =
     [[215., 208., 190.], [175., 35., 40.], [35., 150., 75.], [215., 195., 45.], [225., 105., 30.], [30., 70., 160.]];
+const TABLE: [f32; 3] = [74.0, 66.0, 60.0];
 
 #[derive(Clone, Copy, PartialEq)]
 struct Scene {
     /// `None`: a blur. `Some(None)`: the empty holder.
     view: Option<Option<[Face; 9]>>,
     light: f32,
+}
+
+/// A cube that turns too fast for the shutter, so many cells from its middle.
+fn blur(u: f32, v: f32) -> [f32; 3] {
+    let radius = (u * u + v * v).sqrt();
+    let cover = ((2.1 - radius) / 0.7).clamp(0.0, 0.7);
+    if cover == 0.0 {
+        return TABLE;
+    }
+    let sector = 6.0 + 3.0 * v.atan2(u) / PI + 1.5 * radius;
+    let [from, to] = [0, 1].map(|next| STICKERS[(sector as usize + next) % 6]);
+    let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
+    std::array::from_fn(|at| mix(TABLE[at], mix(from[at], to[at], sector.fract()), cover * radius.min(1.0)))
 }
 
 fn render(Scene { view, light }: Scene) -> Arc<[u8]> {
@@ -39,10 +54,10 @@ fn render(Scene { view, light }: Scene) -> Arc<[u8]> {
         let on_cube = (0.0..3.0).contains(&u) && (0.0..3.0).contains(&v);
         let on_sticker = (u.fract() - 0.5).abs().max((v.fract() - 0.5).abs()) < 0.42;
         let colour = match view {
-            None => [95.0, 85.0, 80.0],
+            None => blur(u - 1.5, v - 1.5),
             Some(Some(face)) if on_cube && on_sticker => STICKERS[face[v as usize * 3 + u as usize].index()],
             Some(_) if on_cube => [22.0, 21.0, 24.0],
-            Some(_) => [74.0, 66.0, 60.0],
+            Some(_) => TABLE,
         };
         let falloff = 1.0 - (dx * dx + dy * dy) / 600_000.0;
         let grain = (x.wrapping_mul(2_654_435_761) ^ y.wrapping_mul(40_503)).wrapping_mul(2_246_822_519) >> 30;
