@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 # STEP and DIR of each joint. One more pin is set before each step, to divide the log.
@@ -21,6 +22,8 @@ ENABLE_PIN, DIVIDER_PIN = 22, 26
 STEPS_PER_DEGREE = 10
 SET_REGISTER, CLEAR_REGISTER = 0x3F20001C, 0x3F200028
 SCRAMBLE = "R U2 F' L"
+# QEMU's Pi neither powers off nor resets, so it is ended when its console shows this.
+LAST_LINE = "all-steps-made"
 
 CONFIG = "[solver]\nmemory_mb = 8\n" + "".join(
     f'[motors.{joint}]\ndriver = "gpio"\nchip = "drv8825"\nstep_pin = {step}\ndir_pin = {direction}\n'
@@ -34,11 +37,11 @@ TURNTABLE_DEG = {"y": 90, "y'": -90, "y2": 180, "D'": 90, "D": -90, "D2": 180}
 Pulses = Counter[tuple[str, int]]
 
 
-def planned_pulses(turn: str) -> Pulses:
+def planned_pulses(turn: str, half_turn_way: int) -> Pulses:
     strokes = {"x": {"flipper": 90}, "D": {"gripper": 45}, "y": {}}[turn[0]]
     degrees = {(joint, way): stroke for joint, stroke in strokes.items() for way in (1, -1)}
     if angle := TURNTABLE_DEG.get(turn):
-        degrees["turntable", 1 if angle > 0 else -1] = abs(angle)
+        degrees["turntable", half_turn_way if angle == 180 else angle // 90] = abs(angle)
     return Counter({key: value * STEPS_PER_DEGREE for key, value in degrees.items()})
 
 
@@ -73,17 +76,28 @@ def plan(binary: Path, config: Path) -> list[dict[str, str]]:
 def boot(image: Path, root: Path, commands: list[str]) -> Path:
     """Runs the commands on the Pi, and gives the log of its register writes."""
     mounts = ["mount -t devtmpfs dev /dev", "mount -t proc proc /proc", "mount -t sysfs sys /sys", "ip link set lo up"]
-    script = ["#!/bin/busybox sh", "/bin/busybox --install -s /bin", *mounts, *commands, "echo b >/proc/sysrq-trigger"]
+    script = [
+        "#!/bin/busybox sh",
+        "/bin/busybox --install -s /bin",
+        *mounts,
+        *commands,
+        f"echo {LAST_LINE}",
+        "sleep 60",
+    ]
     (root / "init").write_text("\n".join(script) + "\n")
     (root / "init").chmod(0o755)
     initrd, log = root.with_name("initrd"), root.with_name("writes")
     initrd.write_bytes(subprocess.check_output("find . | cpio --quiet -o -H newc", shell=True, cwd=root))
     # Debian's kernel has no /dev/gpiomem, so rppal goes through /dev/mem.
-    kernel = ["-kernel", image / "vmlinuz", "-append", "console=ttyAMA0 quiet iomem=relaxed panic=-1"]
-    machine = ["-M", "raspi3b", "-dtb", image / "pi.dtb", "-initrd", initrd, "-display", "none", "-no-reboot"]
+    kernel = ["-kernel", image / "vmlinuz", "-append", "console=ttyAMA0 quiet iomem=relaxed"]
+    machine = ["-M", "raspi3b", "-dtb", image / "pi.dtb", "-initrd", initrd, "-display", "none"]
     logging = ["-serial", "stdio", "-trace", "memory_region_ops_write", "-D", log]
-    command = ["qemu-system-aarch64", *map(str, [*kernel, *machine, *logging])]
-    subprocess.run(command, stdin=subprocess.DEVNULL, check=True, timeout=1200)
+    command = ["timeout", "600", "qemu-system-aarch64", *map(str, [*kernel, *machine, *logging])]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as qemu:
+        console = "".join(takewhile(lambda line: LAST_LINE not in line, qemu.stdout or []))
+        qemu.terminate()
+    if "JOG-FAILED" in console or qemu.returncode == 124:
+        sys.exit(f"{console}\nthe Pi did not make every step")
     return log
 
 
@@ -98,14 +112,20 @@ def main() -> None:
         (root / "robot.toml").write_text(CONFIG)
         steps = plan(args.binary, root / "robot.toml")
         divider = f"devmem {SET_REGISTER:#x} 32 {1 << DIVIDER_PIN:#x}"
-        commands = [f'{divider}; cubebot jog "{step["turn"]}" --config /robot.toml' for step in steps]
+        commands = [
+            f'{divider}; cubebot jog "{step["turn"]}" --config /robot.toml || echo JOG-FAILED' for step in steps
+        ]
         with boot(args.image, root, commands).open() as log:
             counts, levels = counted_pulses(log)
-    planned = [planned_pulses(step["turn"]) for step in steps]
-    for step, wanted, counted in zip(steps, planned, counts, strict=True):
+    # A half turn may go either way.
+    right = [
+        counted in [planned_pulses(step["turn"], way) for way in (1, -1)]
+        for step, counted in zip(steps, counts, strict=True)
+    ]
+    for step, holds, counted in zip(steps, right, counts, strict=True):
         pulses = ", ".join(f"{joint} {way * count:+}" for (joint, way), count in sorted(counted.items()))
-        print(f"{'ok  ' if counted == wanted else 'FAIL'} {step['name']:9} {step['turn']:3} {pulses}")
-    if not steps or counts != planned or not levels >> ENABLE_PIN & 1:
+        print(f"{'ok  ' if holds else 'FAIL'} {step['name']:9} {step['turn']:3} {pulses}")
+    if not steps or not all(right) or not levels >> ENABLE_PIN & 1:
         sys.exit("the pulses differ from the plan, or the drivers were left on")
     print(f"Pulse test: {sum(count.total() for count in counts)} pulses in {len(steps)} steps, all as planned")
 
