@@ -62,7 +62,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 
 fn tables(program: &Program, _: &[Cube]) {
     for (name, config) in
-        [("face turns", None), ("turntable", Some(turntable(256))), ("turntable", Some(turntable(64)))]
+        [("face turns", None), ("turntable", Some(turntable(368))), ("turntable", Some(turntable(64)))]
     {
         program.forget_tables();
         let (megabytes, build_s) = timed(|| program.tables(config.as_deref()));
@@ -130,7 +130,7 @@ fn curve(program: &Program, cubes: &[Cube]) {
         Curve { name, points: budgets_ms.iter().map(point).collect() }
     };
     let curves = [
-        measure("256 MB", turntable(256), true, &[3, 10, 30, 100, 300, 1000]),
+        measure("368 MB", turntable(368), true, &[3, 10, 30, 100, 300, 1000]),
         measure("64 MB", turntable(64), true, &[3, 10, 30, 100, 300]),
         measure("small tables", turntable(64), false, &[30, 100, 300]),
     ];

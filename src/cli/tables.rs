@@ -29,7 +29,7 @@ pub(super) struct Args {
 /// The size of the tables, for the commands that build or use them.
 #[derive(clap::Args)]
 pub(super) struct Memory {
-    /// Megabytes for the search tables [default: a quarter of the memory, up to 256]
+    /// Megabytes for the search tables [default: a quarter of the memory, up to 368]
     #[arg(long, value_name = "MB")]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*MEMORY_MB.start())..=i64::from(*MEMORY_MB.end())))]
     memory_mb: Option<u32>,

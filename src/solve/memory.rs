@@ -7,21 +7,21 @@ use std::path::Path;
 /// The sizes of table that can be asked for. Beyond a gigabyte, phase 1 has little left to store.
 pub(crate) const MEMORY_MB: RangeInclusive<u32> = 8..=1024;
 
-/// The most that is taken unasked; twice as much saves a robot under 0.1 s.
-const DEFAULT_AT_MOST_MB: u32 = 256;
+/// The most that is taken unasked, which keeps a search within 400 MB.
+const DEFAULT_AT_MOST_MB: u32 = 368;
 
 /// The size for this machine.
 pub(super) fn default_mb() -> u32 {
     for_machine(Path::new("/"))
 }
 
-/// At most a quarter of the memory, as a power of two so that a small change in what the kernel
-/// reports does not outdate the tables.
+/// At most a quarter of the memory. Below the most, it is a power of two so that a small change in
+/// what the kernel reports does not outdate the tables.
 fn for_machine(root: &Path) -> u32 {
     // A machine that does not tell is taken for the smallest Pi.
     let bytes = installed(root).into_iter().chain(cgroup_limits(root)).min().unwrap_or(400 << 20);
     let quarter_mb = (bytes >> 22).clamp(u64::from(*MEMORY_MB.start()), DEFAULT_AT_MOST_MB.into());
-    1 << quarter_mb.ilog2()
+    if quarter_mb == u64::from(DEFAULT_AT_MOST_MB) { DEFAULT_AT_MOST_MB } else { 1 << quarter_mb.ilog2() }
 }
 
 fn installed(root: &Path) -> Option<u64> {
@@ -64,7 +64,9 @@ mod tests {
 
     #[test]
     fn follows_the_installed_memory() {
-        for (kb, mb) in [(427_000, 64), (930_000, 128), (8_000_000, 256), (20_000, 8)] {
+        for (kb, mb) in
+            [(427_000, 64), (930_000, 128), (1_400_000, 256), (1_890_000, 368), (8_000_000, 368), (20_000, 8)]
+        {
             assert_eq!(chosen(&[("proc/meminfo", &format!("MemTotal:    {kb} kB\nMemFree: 1 kB\n"))]), mb);
         }
         assert_eq!(chosen(&[]), 64);
