@@ -2,6 +2,8 @@
 //!
 //! The constants here were tuned on the endless turntable. All are flat near their best values.
 
+use std::ops::Range;
+
 use super::build::Tables;
 use super::model::{Context, Model, Ticks};
 use super::turns::TurnSet;
@@ -16,17 +18,17 @@ const TAIL_TURNS: f64 = 0.55;
 const PHASE_2_EFFORT: f64 = 0.02;
 /// Until there is an answer, phase 2 tries so hard that about one candidate in this many has one.
 const CANDIDATES_FOR_FIRST_ANSWER: f64 = 50.0;
-/// The share of the budget left that the last full round is planned to take.
-const LAST_ROUND: f64 = 0.85;
 /// How many times larger than the one before a round is, where the budget allows.
 const GROWTH: f64 = 16.0;
+/// How many times larger the last full round may be.
+const LAST_GROWTH: f64 = 128.0;
 
-#[derive(Clone, Copy)]
 pub(super) struct Round {
     /// The round takes tails that cost more than the first and at most the second.
     pub tails: (Ticks, Ticks),
-    /// Whether one view is enough, as it is for a proof.
-    pub one_view: bool,
+    pub views: Range<usize>,
+    /// The bound up to which every view has been searched before.
+    finished: Ticks,
     /// Of phase 1 and the tail together.
     phase_1: Bounds,
     /// Of whole solutions.
@@ -57,7 +59,7 @@ impl Round {
     }
 
     /// Whether the round sees every solution up to `cost`.
-    pub fn covers(self, cost: Ticks) -> bool {
+    pub fn covers(&self, cost: Ticks) -> bool {
         self.phase_1.tried >= cost
     }
 }
@@ -99,40 +101,49 @@ impl Schedule {
         }
     }
 
-    pub fn first(&self) -> Round {
-        self.round(0)
+    pub fn first(&self, views: usize) -> Round {
+        self.round(0, 0..views)
     }
 
-    /// The round after `last`, and how many times larger than the last full one it may be. The
-    /// budget has room for `affordable` of those; no bound need pass `ceiling`.
+    /// The round after `last`, and how many times more work a view has in it than in the last full
+    /// round. The budget has room for `affordable` of those views; no bound need pass `ceiling`.
     ///
-    /// Each full round repeats the one before, so steps are large. The last one is sized to fit,
-    /// since it meets its cheap candidates, which are the best, no sooner than its dear ones. What
-    /// is left after it goes to longer tails, which repeat nothing.
-    pub fn next(&self, last: Round, affordable: f64, ceiling: Ticks) -> (Round, f64) {
+    /// Each full round repeats the one before, so steps are large. The last one must fit, since it
+    /// meets its cheap candidates, which are the best, no sooner than its dear ones. So it takes
+    /// `at_once` views at a time, and each part is sized by how long the one before took. What is
+    /// left after it goes to longer tails, which repeat nothing.
+    pub fn next(&self, last: &Round, [all, at_once]: [usize; 2], affordable: f64, ceiling: Ticks) -> (Round, f64) {
         let (bound, longest_tail) = (last.phase_1.tried, last.tails.1);
-        if affordable < 2.5 && (0..bound / 2).contains(&longest_tail) {
+        // A round of a few nodes takes longer than it foretells. Parts that prove far too small begin again.
+        let from = if affordable > GROWTH * all as f64 { 0 } else { last.views.end % all };
+        let fitting = affordable / (all - from) as f64;
+        if from == 0 && fitting < 2.5 && (0..bound / 2).contains(&longest_tail) {
             let tails = (longest_tail, longest_tail + (self.typical / 4).max(1));
-            return (Round { tails, ..last }, 1.0);
+            return (Round { tails, views: 0..all, ..*last }, 1.0);
         }
-        let fitting = affordable * LAST_ROUND;
-        let growth = if fitting < 2.0 * GROWTH { fitting } else { (fitting / GROWTH).min(GROWTH) };
-        let step = (growth.max(2.0).log(self.growth_per_tick).round() as Ticks).max(1);
-        let mut round = self.round((bound + step).min(ceiling));
+        let (growth, views) = match from > 0 || fitting < LAST_GROWTH {
+            true => (fitting, from..from + at_once.clamp(1, all - from)),
+            false => ((fitting / LAST_GROWTH * 2.0).min(GROWTH), 0..all),
+        };
+        let finished = if from == 0 { bound } else { last.finished };
+        let step = |growth: f64| growth.log(self.growth_per_tick).round() as Ticks;
+        let next = bound.saturating_add(step(growth)).max(finished + step(2.0).max(1));
+        let mut round = Round { finished, ..self.round(next.min(ceiling), views) };
         if round.covers(ceiling) {
             // Other views and tails would only meet the same solutions again.
-            round = Round { one_view: true, tails: (-1, 0), ..round };
+            round = Round { views: 0..1, tails: (-1, 0), ..round };
         }
-        (round, self.growth_per_tick.powi(step))
+        (round, self.growth_per_tick.powi(next - bound))
     }
 
-    fn round(&self, bound: Ticks) -> Round {
+    fn round(&self, bound: Ticks, views: Range<usize>) -> Round {
         let listed = bound + self.listed_margin;
         let total = listed + self.phase_2_allowance;
         Round {
             // A tail over half the bound is a phase 1 of the inverse cube, and found as that.
             tails: (-1, (listed - self.least_phase_1).clamp(0, bound / 2)),
-            one_view: false,
+            views,
+            finished: -1,
             // Cheap rounds keep to the usual effort, so that a nearly solved cube gets its few moves first.
             first_extra: if bound > self.least_phase_1 {
                 (self.first_allowance - self.phase_2_allowance).max(0)
@@ -141,6 +152,36 @@ impl Schedule {
             },
             phase_1: Bounds { tried: bound, listed },
             total: Bounds { tried: total, listed: total + self.typical },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_view_gets_its_share_of_a_budget_though_work_grows_faster_than_foretold() {
+        let schedule = Schedule {
+            typical: 25,
+            listed_margin: 20,
+            least_phase_1: 180,
+            phase_2_allowance: 200,
+            first_allowance: 200,
+            growth_per_tick: 1.11,
+        };
+        for (budget, at_once) in [(1e9, 1), (3e10, 1), (2e11, 2), (7e12, 4)] {
+            let (mut round, mut left, mut bounds) = (schedule.first(6), budget, [0; 6]);
+            while round.tails.0 < 0 && left > 0.0 {
+                let work = 1.115_f64.powi(round.phase_1.tried);
+                left -= work * round.views.len() as f64;
+                bounds[round.views.clone()].fill(round.phase_1.tried);
+                round = schedule.next(&round, [6, at_once], left.max(0.0) / work, Ticks::MAX).0;
+            }
+            let fair = (budget / 6.0).log(1.115) as Ticks;
+            // Six ticks are a factor of two in work.
+            assert!(bounds.iter().all(|bound| (bound - fair).abs() <= 6), "{bounds:?} for {fair}");
+            assert!(left.abs() < 0.05 * budget, "{left} of {budget} is left");
         }
     }
 }

@@ -104,34 +104,41 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(self) -> Outcome {
-        let (mut round, mut expected_nodes) = (self.guide.schedule.first(), 0.0);
-        let mut last_full = (1.0, Duration::ZERO);
+        let (mut round, mut expected_nodes) = (self.guide.schedule.first(self.views.len()), 0.0);
+        let mut one_view = (1.0, Duration::ZERO);
         // A round can be too small for its walker ever to report.
         while self.report(0) {
             let (nodes_before, began) = (self.count(0), Instant::now());
-            self.search_round(round, expected_nodes >= NODES_FOR_THREADS);
+            self.search_round(&round, expected_nodes >= NODES_FOR_THREADS);
             if round.covers(self.ceiling()) {
                 break;
             }
             if round.tails.0 < 0 {
-                last_full = ((self.count(0) - nodes_before) as f64, began.elapsed());
+                let views = round.views.len() as f64;
+                one_view = ((self.count(0) - nodes_before) as f64 / views, began.elapsed().div_f64(views));
             }
-            let (next, growth) = self.guide.schedule.next(round, self.affordable(last_full), self.ceiling());
-            (round, expected_nodes) = (next, growth * last_full.0);
+            let (next, growth) = self.guide.schedule.next(
+                &round,
+                [self.views.len(), self.limits.threads],
+                self.affordable(one_view),
+                self.ceiling(),
+            );
+            expected_nodes = growth * one_view.0 * next.views.len() as f64;
+            round = next;
         }
         let proven = self.is_going();
         let answer = self.best.into_inner().unwrap_or_else(PoisonError::into_inner);
         Outcome { answer, nodes: self.nodes.into_inner(), proven }
     }
 
-    /// How many rounds of this many nodes and this duration the budget still has room for.
+    /// How many views of this many nodes and this duration the budget still has room for.
     fn affordable(&self, (nodes, took): (f64, Duration)) -> f64 {
         let by_nodes = self.limits.nodes.map(|limit| limit.saturating_sub(self.count(0)) as f64 / nodes);
         let by_time = self.time.map(|time| time.saturating_sub(self.began.elapsed()).div_duration_f64(took));
         by_nodes.into_iter().chain(by_time).fold(f64::MAX, f64::min)
     }
 
-    fn search_round(&self, round: Round, on_threads: bool) {
+    fn search_round(&self, round: &Round, on_threads: bool) {
         let tasks = Task::all(self, round);
         let next = AtomicUsize::new(0);
         let work = || {

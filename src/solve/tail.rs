@@ -23,7 +23,7 @@ impl Tail {
     const EMPTY: Tail = Tail { path: Path::EMPTY, coset: Coset::GOAL, context: Context::START, cost: 0, ending: 0 };
 
     /// The tails with one more turn that are within the round's bound.
-    pub fn longer(self, search: &Search, view: usize, round: Round) -> impl Iterator<Item = Tail> {
+    pub fn longer(self, search: &Search, view: usize, round: &Round) -> impl Iterator<Item = Tail> {
         let (row, first) = (&search.rows[self.context.row()], self.path == Path::EMPTY);
         let cost =
             move |turn: usize| if first { search.model.least_quarter } else { self.cost + Ticks::from(row.cost[turn]) };
@@ -51,10 +51,9 @@ pub(super) struct Task {
 
 impl Task {
     /// The tasks of a round, largest first so that threads finish together.
-    pub fn all(search: &Search, round: Round) -> Vec<Task> {
-        let views = if round.one_view { 1 } else { search.views.len() };
+    pub fn all(search: &Search, round: &Round) -> Vec<Task> {
         let mut tasks: Vec<Task> =
-            (0..views).map(|view| Task { view, tail: Tail::EMPTY, with_longer: false }).collect();
+            round.views.clone().map(|view| Task { view, tail: Tail::EMPTY, with_longer: false }).collect();
         let mut next = 0;
         while let Some(&Task { view, tail, with_longer: false }) = tasks.get(next) {
             let with_longer = tail.path.len() == 1;

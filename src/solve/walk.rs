@@ -15,7 +15,7 @@ const REPORT_EVERY: u64 = 1024;
 
 pub(super) struct Walker<'a> {
     search: &'a Search<'a>,
-    round: Round,
+    round: &'a Round,
     phase_1: Stack<'a, Cosets>,
     phase_2: Stack<'a, Perms>,
     unreported: u64,
@@ -23,7 +23,7 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(search: &'a Search<'a>, round: Round) -> Walker<'a> {
+    pub fn new(search: &'a Search<'a>, round: &'a Round) -> Walker<'a> {
         let tables = &search.guide.tables;
         Walker {
             search,
