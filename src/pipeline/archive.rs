@@ -58,9 +58,14 @@ impl Archive {
         (plain && !name.is_empty()).then(|| folder.join(name))
     }
 
-    /// Stores a run, and drops the oldest ones beyond the limits.
+    /// Stores a run, and drops the oldest ones beyond the limits. Simulated robots may share the
+    /// folder, so they take turns, and a run whose number has been taken gets the next.
     pub fn save(&self, record: &Record, attachments: &[Attachment], limits: RecordSettings) -> io::Result<()> {
-        let json = (RECORD.to_owned(), serde_json::to_vec_pretty(record)?.into());
+        let _turn = fs::create_dir_all(&self.folder)
+            .and_then(|()| File::open(&self.folder))
+            .inspect(|folder| drop(folder.lock()));
+        let id = self.ids().pop().map_or(record.id, |newest| record.id.max(newest.saturating_add(1)));
+        let json = (RECORD.to_owned(), serde_json::to_vec_pretty(&Record { id, ..record.clone() })?.into());
         let files = || attachments.iter().chain([&json]);
         // Room is made first, so that a full disk heals.
         let bytes: usize = files().map(|(_, bytes)| bytes.len()).sum();
@@ -74,7 +79,7 @@ impl Archive {
             fs::create_dir_all(&unfinished)?;
             files().try_for_each(|(name, bytes)| File::create(unfinished.join(name))?.write_all(bytes))?;
             files().try_for_each(|(name, _)| File::open(unfinished.join(name))?.sync_data())?;
-            fs::rename(&unfinished, self.folder_of(record.id))
+            fs::rename(&unfinished, self.folder_of(id))
         };
         write().inspect_err(|_| drop(fs::remove_dir_all(&unfinished)))
     }
@@ -109,6 +114,21 @@ mod tests {
         assert_eq!(archive.ids(), [3, 4, 5]);
         (6..=7).for_each(|id| save(id, 600_000));
         assert_eq!(archive.ids(), [7]);
+    }
+
+    #[test]
+    fn runs_that_end_together_with_one_number_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let archive = Archive::new(folder.path());
+        let record = Record { version: VERSION, id: 1, ..Record::default() };
+        let limits = RecordSettings { keep_runs: Whole(9), keep_mb: 1.0 };
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| archive.save(&record, &[], limits).unwrap());
+            }
+        });
+        let stored = archive.ids().into_iter().map(|id| Archive::read(&archive.folder_of(id)).unwrap().id);
+        assert_eq!(stored.collect::<Vec<_>>(), [1, 2, 3, 4]);
     }
 
     #[test]
