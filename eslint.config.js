@@ -5,7 +5,7 @@ export default [
   { ignores: ["target/", "fuzz/"] },
   js.configs.recommended,
   {
-    files: ["src/app/web/page/*.js"],
+    files: ["src/web/page/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       // Text from users and boards must never become markup.

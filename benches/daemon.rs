@@ -54,7 +54,8 @@ fn runs(sandbox: &Sandbox) {
 /// A daemon, and the times at which its simulated board logs the hold byte.
 fn watched_daemon(sandbox: &Sandbox) -> (Daemon, Receiver<Instant>) {
     let mut daemon = Daemon::start(sandbox, &["demo", "--serve", "--listen", "127.0.0.1:0", "-v"], Stdio::piped());
-    let (log, (sender, holds)) = (BufReader::new(daemon.child.stderr.take().expect("piped")), mpsc::channel());
+    let log = BufReader::new(daemon.child.stderr.take().expect("piped"));
+    let (sender, holds) = mpsc::channel();
     thread::spawn(move || {
         log.lines()
             .map_while(Result::ok)
@@ -138,7 +139,8 @@ fn pages(sandbox: &Sandbox) {
 fn six_motors(on_pins: bool, corner_cut_deg: u32) -> String {
     let motor = |(number, name): (usize, &str)| {
         let pins = format!("driver = 'gpio'\nchip = 'tmc2209'\nstep_pin = {}\ndir_pin = {}\n", 4 + number, 16 + number);
-        let (joint, wiring) = ("speed_deg_s = 4286\nacceleration_deg_s2 = 267857", if on_pins { &pins } else { "" });
+        let joint = "speed_deg_s = 4286\nacceleration_deg_s2 = 267857";
+        let wiring = if on_pins { &pins } else { "" };
         format!("[joints.{name}]\n{joint}\n[motors.{name}]\nsteps_per_degree = 2.2222\n{wiring}")
     };
     let motors: String = ["up", "right", "front", "down", "left", "back"].into_iter().enumerate().map(motor).collect();
@@ -152,10 +154,12 @@ fn time_six_motors(sandbox: &Sandbox, config: &str) -> String {
     assert_eq!(sandbox.json(&["tables", "--config", "six.toml"]).status, 0);
     let args = ["demo", "--serve", "--config", "six.toml", "--listen", "127.0.0.1:0", "-v"];
     let mut daemon = Daemon::start(sandbox, &args, Stdio::piped());
-    let (log, (sender, lines)) = (BufReader::new(daemon.child.stderr.take().expect("piped")), mpsc::channel());
+    let log = BufReader::new(daemon.child.stderr.take().expect("piped"));
+    let (sender, lines) = mpsc::channel();
     thread::spawn(move || log.lines().map_while(Result::ok).try_for_each(|line| sender.send((Instant::now(), line))));
     let run = |route: &str, outcome: &str| {
-        let (id, asked) = (daemon.reach("idle")["last_run"]["id"].clone(), Instant::now());
+        let id = daemon.reach("idle")["last_run"]["id"].clone();
+        let asked = Instant::now();
         daemon.post(route, "{}");
         // Asking for the status would take time from the run.
         thread::sleep(Duration::from_millis(1_200));
@@ -170,7 +174,9 @@ fn time_six_motors(sandbox: &Sandbox, config: &str) -> String {
         let when = |words: &[&str]| {
             log.iter().find(|(_, line)| words.iter().all(|word| line.contains(word))).expect("it is logged").0
         };
-        let (framed, pulsed, ended) = (when(&["frames have"]), when(&["begin to move"]), when(&["execute", "done"]));
+        let framed = when(&["frames have"]);
+        let pulsed = when(&["begin to move"]);
+        let ended = when(&["execute", "done"]);
         let ms = |time: Duration| time.as_secs_f64() * 1e3;
         [ms(pulsed - framed), ms(ended - asked), ms(ended - pulsed), number(&run["step_ms"])]
     };

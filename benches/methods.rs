@@ -33,8 +33,8 @@ fn measure(command: &str, method: &str, cubes: &[String]) -> f64 {
     let mut program = Command::new(CUBEBOT);
     program.args([command, "-", "--json", "--method", method]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = program.spawn().expect("cubebot starts");
-    let (mut questions, mut answers) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut questions = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut ask = |cube: &String| {
         questions.write_all(format!("{cube}\n").as_bytes()).unwrap();
         length(&field(&answers.next().expect("an answer").unwrap(), "moves"))

@@ -44,7 +44,8 @@ fn main() -> anyhow::Result<()> {
             std::fs::write(&path, encode(&scene.face(&cube, side), ImageFormat::Jpeg))?;
             command.arg(path);
         }
-        let (mut times_ms, cpu_before_ms) = (Vec::new(), children_cpu_ms());
+        let mut times_ms = Vec::new();
+        let cpu_before_ms = children_cpu_ms();
         for _ in 0..RUNS {
             let start = Instant::now();
             let output = command.output()?;

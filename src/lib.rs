@@ -6,9 +6,10 @@
 pub mod cube;
 pub mod solve;
 
-pub use app::cli;
+pub mod cli;
 
 mod app;
+mod config;
 mod daemon;
 mod error;
 mod files;
@@ -23,3 +24,4 @@ mod sync;
 #[cfg(test)]
 mod testing;
 mod vision;
+mod web;

@@ -79,7 +79,8 @@ struct Crate(BTreeMap<Name, Module>);
 impl Crate {
     fn read() -> Crate {
         let root = PathBuf::from(common::project_file("src"));
-        let (mut modules, mut open) = (BTreeMap::new(), vec![root.clone()]);
+        let mut modules = BTreeMap::new();
+        let mut open = vec![root.clone()];
         while let Some(path) = open.pop() {
             let stem = path.file_stem().unwrap().to_string_lossy();
             if stem.ends_with("tests") || ["testing", "lib", "main"].contains(&&*stem) {
@@ -99,7 +100,8 @@ impl Crate {
     /// The file that defines what `path` means in the file `from`; `None` for another crate's.
     fn resolve(&self, from: &Name, path: &[String]) -> Option<Name> {
         let (first, rest) = path.split_first()?;
-        let (child, module) = ([&from[..], &path[..1]].concat(), self.0.get(from));
+        let child = [&from[..], &path[..1]].concat();
+        let module = self.0.get(from);
         let passed_on = module.and_then(|module| module.forwards.get(first).or(module.imports.get(first)));
         match (first.as_str(), passed_on) {
             ("crate", _) => self.within(Vec::new(), rest),
@@ -159,7 +161,8 @@ fn only_the_daemon_and_the_app_know_tokio() {
 fn no_files_import_each_other_in_a_circle() {
     let source = Crate::read();
     let mut edges = source.edges();
-    let (job, last_look) = (name_of(Path::new("run/job")), name_of(Path::new("run/last_look")));
+    let job = name_of(Path::new("run/job"));
+    let last_look = name_of(Path::new("run/last_look"));
     assert!(edges[&job].contains(&last_look) && edges[&job].contains(&name_of(Path::new("hardware/latch"))));
     // What uses nothing that is left, or is used by nothing that is left, is on no circle.
     while let Some(&file) = edges.keys().find(|&&file| {

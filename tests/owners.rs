@@ -29,7 +29,8 @@ fn a_cubotino_keeps_its_pulses_and_times_and_solves() {
     let sandbox = Sandbox::new();
     assert_eq!(init(&sandbox, "cubotino", format!("\u{feff}{:#}\r\n", settings())).status, 0);
     let checked = sandbox.json(&["check", "--config", "robot.toml"]);
-    let (motors, step_ms) = (&checked.row()["motors"], &checked.row()["step_ms"]);
+    let motors = &checked.row()["motors"];
+    let step_ms = &checked.row()["step_ms"];
     assert_eq!(
         motors["turntable"],
         json!({ "pin": 13, "positions_us": { "low": 493.0, "middle": 1555.2, "high": 2527.0 } })

@@ -106,7 +106,8 @@ fn reads_solved_cubes_and_patterns() {
 
 #[test]
 fn applies_exif_orientation_and_turns() {
-    let (scene, cube) = (Scene::default(), scrambled());
+    let scene = Scene::default();
+    let cube = scrambled();
     let shoot = Shoot::of(&scene, &cube);
     // An APP1 segment whose one tag, the orientation, asks for a quarter turn clockwise.
     let exif = b"\xFF\xE1\0\x22Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
@@ -124,7 +125,8 @@ fn applies_exif_orientation_and_turns() {
 
 #[test]
 fn names_the_picture_that_has_no_cube_and_why() {
-    let (plain, cube) = (Scene::default, scrambled());
+    let plain = Scene::default;
+    let cube = scrambled();
     let shoot = Shoot::of(&plain(), &cube);
     for (frame, cause) in [
         (plain().empty(), "no cube is in view"),
@@ -200,7 +202,8 @@ fn a_grid_edit_turns_a_refused_scan_into_a_right_one() {
 fn a_colour_edit_turns_a_refused_scan_into_a_right_one() {
     // Red and orange are close, and the camera brightens the red face until it looks like the orange.
     let mut scheme = WESTERN;
-    (scheme[1], scheme[4]) = ([135, 38, 28], [215, 68, 44]);
+    scheme[1] = [135, 38, 28];
+    scheme[4] = [215, 68, 44];
     let scene = Scene { scheme, drift: 0.0, ..Scene::default() };
     let shoot = Shoot::of(&scene, SOLVED);
     shoot.replace(1, &Scene { gain: [1.4, 1.5, 1.4], ..scene }.face(SOLVED, 1));
@@ -241,7 +244,8 @@ fn a_picture_that_does_not_fit_the_memory_is_refused() {
 fn refuses_bad_files_by_name() {
     let shoot = Shoot::of(&Scene::default(), &scrambled());
     let frame = Scene::default().face(&scrambled(), 4);
-    let (jpeg, png) = (encode(&frame, ImageFormat::Jpeg), encode(&frame, ImageFormat::Png));
+    let jpeg = encode(&frame, ImageFormat::Jpeg);
+    let png = encode(&frame, ImageFormat::Png);
     for (bytes, code, cause) in [
         (Vec::new(), "syntax", "not a JPEG or PNG"),
         (b"GIF89a, perhaps".to_vec(), "syntax", "not a JPEG or PNG"),
@@ -308,7 +312,8 @@ struct Fixed(Sandbox);
 impl Fixed {
     fn new(places: impl Iterator<Item = usize>) -> Fixed {
         let spot = |at: usize| {
-            let (x, y) = (at / 9 % 3 * 320 + 107 + at % 3 * 43, 85 + at % 9 / 3 * 43);
+            let x = at / 9 % 3 * 320 + 107 + at % 3 * 43;
+            let y = 85 + at % 9 / 3 * 43;
             format!("{}{} = [{}, {x}, {y}]\n", &"urfdlb"[at / 9..][..1], at % 9 + 1, at / 27)
         };
         let fixed = Fixed(Sandbox::new());

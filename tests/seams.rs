@@ -86,7 +86,8 @@ fn a_download_has_every_file_whatever_its_size() {
 
 #[test]
 fn a_robot_that_was_left_away_from_rest_is_so_for_every_user_and_every_copy_of_its_config() {
-    let (sandbox, other_user) = (Sandbox::new(), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let other_user = Sandbox::new();
     let text = NO_DEVICES.replace("no-such-port", sandbox.path("port").to_str().unwrap()) + QUICK;
     let state_of = |user: &Sandbox, config: &str| {
         Daemon::start(user, &["daemon", "--config", config], Stdio::null()).status()["state"].clone()
@@ -101,7 +102,8 @@ fn a_robot_that_was_left_away_from_rest_is_so_for_every_user_and_every_copy_of_i
 
 #[test]
 fn a_port_that_answers_otherwise_is_not_taken_for_no_daemon() {
-    let (sandbox, listener) = (Sandbox::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let sandbox = Sandbox::new();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.write("robot.toml", NO_DEVICES.replace("127.0.0.1:0", &listener.local_addr().unwrap().to_string()));
     std::thread::spawn(move || listener.incoming().for_each(drop));
     let refused = sandbox.json(&["jog", "flip", "--config", "robot.toml"]);

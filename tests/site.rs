@@ -75,7 +75,8 @@ fn with_no_config_only_set_up_is_served_behind_a_token_that_lasts() {
     assert!(sandbox.json(&["link", "--config", "robot.toml"]).row()["url"].as_str().unwrap().ends_with(&token));
 
     let mut changes = quick();
-    (changes["board.port"], changes["camera.device"]) = ("no-board".into(), "no-camera".into());
+    changes["board.port"] = "no-board".into();
+    changes["camera.device"] = "no-camera".into();
     let saved = owner.post("config", json!({ "preset": "cubebot", "changes": changes }));
     assert_eq!((&saved["in_force"], &saved["values"]["web"]["token"]), (&json!(true), &json!(token)));
     owner.reach("starting");
@@ -129,7 +130,8 @@ fn the_page_goes_from_nothing_through_the_first_checks_to_a_solve() {
 fn a_change_is_checked_keeps_comments_waits_for_rest_and_can_be_undone() {
     let sandbox = Sandbox::new();
     let daemon = Daemon::simulated(&sandbox, "# mine\n[robot]\nspeed_percent = 90 # gently\n", "20");
-    let (owner, slower) = (Caller(&daemon, String::new()), json!({ "changes": { "robot.speed_percent": 50 } }));
+    let owner = Caller(&daemon, String::new());
+    let slower = json!({ "changes": { "robot.speed_percent": 50 } });
     let before = owner.get("config");
     for (edit, code, words) in [
         (json!({ "changes": { "robot.speed_percent": 500 } }), 400, "line 3"),
@@ -161,14 +163,16 @@ fn a_change_is_checked_keeps_comments_waits_for_rest_and_can_be_undone() {
 
 #[test]
 fn a_visitor_may_do_what_the_description_says_and_nothing_else() {
-    let (sandbox, tokens) = (Sandbox::new(), ["owner-0123456789", "visitor-0123456789"]);
+    let sandbox = Sandbox::new();
+    let tokens = ["owner-0123456789", "visitor-0123456789"];
     let daemon = Daemon::simulated(
         &sandbox,
         &format!("[web]\ntoken = '{}'\nvisitor_token = '{}'\n", tokens[0], tokens[1]),
         "20",
     );
     let [owner, visitor] = tokens.map(|token| Caller(&daemon, token.into()));
-    let (description, mut may_post) = (visitor.get("openapi.json"), Vec::new());
+    let description = visitor.get("openapi.json");
+    let mut may_post = Vec::new();
     assert!(description["paths"]["/api/scramble"]["post"]["requestBody"].to_string().contains("speed_percent"));
     for (path, operations) in description["paths"].as_object().unwrap() {
         for (method, operation) in operations.as_object().unwrap() {

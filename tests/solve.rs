@@ -69,7 +69,8 @@ fn a_robot_plans_with_the_tables_built_for_its_config() {
 
 #[test]
 fn given_moves_are_planned_as_the_solver_s_own() {
-    let (sandbox, config) = (Sandbox::new(), project_file("config/two-grippers.toml"));
+    let sandbox = Sandbox::new();
+    let config = project_file("config/two-grippers.toml");
     let searched = sandbox.json(&["plan", &cube("R U2 F' D"), "--config", &config]);
     let given = sandbox.json(&["plan", "--moves", searched.row()["moves"].as_str().unwrap(), "--config", &config]);
     assert_eq!(given.row(), searched.row());

@@ -33,7 +33,8 @@ fn main() {
         ("curve", curve),
         ("mechanisms", mechanisms),
     ];
-    let (program, cubes) = (Program::new(), cubes(3000, seed));
+    let program = Program::new();
+    let cubes = cubes(3000, seed);
     for (name, part) in parts.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name)) {
         println!("\n{name}");
         part(&program, &cubes);
@@ -79,7 +80,8 @@ fn min2phase(cube: &Cube, max_moves: u8) -> String {
 }
 
 fn face_turns(program: &Program, cubes: &[Cube]) {
-    let (large, small) = (Solver::with_tables(program.cache()).unwrap(), Solver::new());
+    let large = Solver::with_tables(program.cache()).unwrap();
+    let small = Solver::new();
     let length = |solver: &Solver, cube: &Cube, limits: &Limits| {
         let solution = solver.solve(cube, limits);
         assert!(cube.after(solution.moves()).is_solved());
@@ -87,7 +89,8 @@ fn face_turns(program: &Program, cubes: &[Cube]) {
     };
     // Taking turns makes both share whatever else the machine is doing. The first call builds tables.
     min2phase(&cubes[0], 21);
-    let (mut ours_s, mut theirs_s) = (0.0, 0.0);
+    let mut ours_s = 0.0;
+    let mut theirs_s = 0.0;
     for cubes in cubes.chunks(100) {
         ours_s +=
             timed(|| cubes.iter().for_each(|cube| assert!(length(&large, cube, &Limits::new().max_moves(20)) <= 20.0)))

@@ -19,7 +19,8 @@ pub struct Curve {
 
 pub fn svg(curves: &[Curve]) -> String {
     let slowest_ms = curves.iter().flat_map(|curve| &curve.points).map(|point| point.1).fold(0.0, f64::max);
-    let (low_s, high_s) = (20.5, (slowest_ms / 1e3).ceil());
+    let low_s = 20.5;
+    let high_s = (slowest_ms / 1e3).ceil();
     let x = |search_ms: f64| LEFT + (RIGHT - LEFT) * (search_ms / 2.0).log(750.0);
     let y = |robot_ms: f64| BOTTOM - (BOTTOM - TOP) * (robot_ms / 1e3 - low_s) / (high_s - low_s);
     let mut shapes = Vec::new();

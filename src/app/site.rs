@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::config::Config;
-use super::setup::{Findings, Person, set_up};
-use super::web::WebSettings;
+use crate::config::file::Config;
+use crate::config::web::WebSettings;
+use crate::daemon::jobs::first_checks::{Findings, Person, set_up};
 use crate::daemon::{Desk, Platform, Vacancy};
 use crate::error::{Code, Failure, printable};
 use crate::files;
@@ -123,7 +123,8 @@ impl Site {
     }
 
     fn seat(&self, vacancy: &mut Vacancy, mut robot: Description) -> Result<(), Failure> {
-        let (source, address) = (robot.source.clone(), self.web().public_address());
+        let source = robot.source.clone();
+        let address = self.web().public_address();
         let seated = (self.build)(&mut robot).and_then(|platform| vacancy.seat(robot, platform, address));
         lock(&self.standing).in_force = seated.is_ok().then_some(source);
         seated.inspect_err(|why| vacancy.empty(why.clone()))
@@ -203,7 +204,8 @@ impl Site {
     /// Makes the first checks of the robot on file, and takes up what they write. `begun` is called once they have it.
     pub fn check(&self, person: &mut dyn Person, begun: impl FnOnce()) -> Result<Findings, Failure> {
         let _editing = self.begin_editing()?;
-        let (mut robot, mut vacancy) = (Config::load(&self.file)?.description, self.desk.clear()?);
+        let mut robot = Config::load(&self.file)?.description;
+        let mut vacancy = self.desk.clear()?;
         let found = (self.build)(&mut robot).and_then(|platform| {
             vacancy.lend((&robot, &platform), |trial| {
                 begun();

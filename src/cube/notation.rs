@@ -178,7 +178,8 @@ impl<'a> Parser<'a> {
                 format!("{word:.20} is a word; write out the moves that it stands for, or put spaces between them");
             return Err(self.error(Code::Syntax, self.rest, &cause));
         }
-        let ((first, last), start) = (self.depths(), self.rest);
+        let (first, last) = self.depths();
+        let start = self.rest;
         let letter = self.peek().unwrap_or(' ');
         self.eat(&[letter]);
         let (layer, way) = match (letter, Face::from_letter(letter.to_ascii_uppercase())) {
@@ -281,7 +282,8 @@ impl<'a> Parser<'a> {
 /// What turns the layers from `first` to `last` as `face` turns, and whether that is forwards or backwards.
 fn layers(face: Face, first: u8, last: u8) -> (Layer, i32) {
     // U, R and F turn as the rotations do; the slices follow D, L and F.
-    let (axis, way) = (face.index() % 3, if face.index() < 3 { 1 } else { -1 });
+    let axis = face.index() % 3;
+    let way = if face.index() < 3 { 1 } else { -1 };
     match (first, last) {
         (1, 1) => (Layer::Face(face), 1),
         (1, 2) => (Layer::Wide(face), 1),

@@ -16,7 +16,8 @@ static PLACES: LazyLock<[(Vector, Face); 54]> = LazyLock::new(|| {
     array::from_fn(|sticker| {
         let face = Face::ALL[sticker / 9];
         let [_, right, down, _] = face.borders().map(Face::normal);
-        let (row, column) = ((sticker % 9 / 3) as i8 - 1, (sticker % 3) as i8 - 1);
+        let row = (sticker % 9 / 3) as i8 - 1;
+        let column = (sticker % 3) as i8 - 1;
         (array::from_fn(|axis| face.normal()[axis] + column * right[axis] + row * down[axis]), face)
     })
 });
@@ -37,7 +38,8 @@ fn dot(a: Vector, b: Vector) -> i8 {
 
 fn clockwise(v: Vector, axis: Vector) -> Vector {
     array::from_fn(|i| {
-        let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+        let j = (i + 1) % 3;
+        let k = (i + 2) % 3;
         v[j] * axis[k] - v[k] * axis[j] + dot(v, axis) * axis[i]
     })
 }

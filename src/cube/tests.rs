@@ -75,7 +75,9 @@ fn rotations_lead_from_any_hold_to_any_other() {
 
 #[test]
 fn a_lone_fault_is_named() {
-    let (mut twisted, mut flipped, mut swapped) = (Cube::SOLVED, Cube::SOLVED, Cube::SOLVED);
+    let mut twisted = Cube::SOLVED;
+    let mut flipped = Cube::SOLVED;
+    let mut swapped = Cube::SOLVED;
     twisted.twists[5] = 2;
     flipped.flips[10] = 1;
     swapped.corners.swap(0, 2);
@@ -126,7 +128,9 @@ proptest! {
 
     #[test]
     fn each_broken_law_is_told_apart(cube in any_cube(), corner in 0..8usize, edge in 1..12usize) {
-        let (mut twisted, mut flipped, mut swapped) = (cube, cube, cube);
+        let mut twisted = cube;
+        let mut flipped = cube;
+        let mut swapped = cube;
         twisted.twists[corner] = (cube.twists[corner] + 1) % 3;
         flipped.flips[edge] ^= 1;
         swapped.edges.swap(0, edge);
@@ -136,7 +140,8 @@ proptest! {
     #[test]
     fn an_impossible_piece_is_named_by_its_stickers(cube in any_cube(), corner in 0..8usize, edge in 0..12usize) {
         let mut stickers = cube.stickers();
-        let ([a, b, _], [c, d]) = (CORNER_STICKERS[corner], EDGE_STICKERS[edge]);
+        let [a, b, _] = CORNER_STICKERS[corner];
+        let [c, d] = EDGE_STICKERS[edge];
         stickers.0.swap(a, b);
         stickers.0[c] = stickers.0[d].opposite();
         let error = Cube::from_stickers(&stickers).unwrap_err();

@@ -137,7 +137,8 @@ fn blame<const SIDES: usize>(
 
 /// Checks the three laws that moves cannot break.
 pub(super) fn check_laws(cube: &Cube) -> Result<(), CubeError> {
-    let (corners, edges) = ((&CORNERS[..], &CORNER_STICKERS[..]), (&EDGES[..], &EDGE_STICKERS[..]));
+    let corners = (&CORNERS[..], &CORNER_STICKERS[..]);
+    let edges = (&EDGES[..], &EDGE_STICKERS[..]);
     let twist = cube.twists.iter().sum::<u8>() % 3;
     if twist != 0 {
         let (way, back) = if twist == 1 { ("clockwise", "anticlockwise") } else { ("anticlockwise", "clockwise") };

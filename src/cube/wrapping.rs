@@ -40,7 +40,8 @@ fn label_length(line: &str, is_moves: impl Fn(&str) -> bool) -> usize {
 fn unquoted(text: &str) -> Option<String> {
     let is_between = |c: char| is_space(c) || "[](){},;.".contains(c);
     let opening = |text: &str| QUOTES.into_iter().find(|(open, _)| text.starts_with(*open));
-    let (mut rest, mut moves) = (text, String::new());
+    let mut rest = text;
+    let mut moves = String::new();
     loop {
         let next = rest.trim_start_matches(is_between);
         moves += &blank(&rest[..rest.len() - next.len()]);

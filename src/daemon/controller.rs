@@ -6,27 +6,27 @@ use std::time::{Duration, Instant};
 
 use toml_edit::DocumentMut;
 
-use super::jog::Jog;
-use super::platform::Platform;
-use super::report::RunReport;
-use super::state::State;
-use super::status::{LoopStatus, OpenStep, Status};
-use super::stop_socket;
+use super::api::jog::Jog;
+use super::api::report::RunReport;
+use super::api::state::State;
+use super::api::status::{LoopStatus, OpenStep, Status};
+use super::background::stop_socket;
+use super::platform::computer::Platform;
 use super::warnings::{Topic, Warnings};
 use crate::cube::spell;
 use crate::error::{Code, Failure};
 use crate::hardware::camera::Frame;
-use crate::hardware::motors::Readying;
+use crate::hardware::motors::Preparation;
 use crate::hardware::panel::Panel;
 use crate::hardware::{Cause, Device, DeviceKind, Latch, Permit, Stopper};
 use crate::records::Archive;
 use crate::robot::{Goal, Mechanism};
-use crate::run::{CalibrationFile, Description, KnownCube, Progress, Rig, Wish};
+use crate::run::{CalibrationFile, Description, KnownCube, PauseRequest, Progress, Rig};
 use crate::solve::Engine;
 use crate::sync::lock;
 
 #[derive(Clone, Copy)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Run,
     /// It needs no camera, and may follow another jog.
     Jog,
@@ -35,7 +35,7 @@ pub(super) enum Command {
 
 /// The task under way, and the one before.
 #[derive(Default)]
-pub(super) struct Tasks {
+pub(crate) struct Tasks {
     thread: Option<JoinHandle<()>>,
     pub since: Option<Instant>,
     /// A run has this; a jog or a reset has not.
@@ -48,23 +48,25 @@ pub(super) struct Tasks {
 }
 
 /// A run that has ended, and the cube that it has left.
-pub(super) struct Ended(pub RunReport, pub Option<KnownCube>);
+pub(crate) struct Ended(pub RunReport, pub Option<KnownCube>);
 
 impl Tasks {
     pub fn publish(&mut self, Ended(report, known): Ended) {
-        (self.progress, self.last_run, self.known) = (None, Some(report), known);
+        self.progress = None;
+        self.last_run = Some(report);
+        self.known = known;
     }
 }
 
 pub(crate) struct Controller {
-    pub(super) rig: Rig,
-    pub(super) panel: Option<Panel>,
-    pub(super) warnings: Warnings,
+    pub(crate) rig: Rig,
+    pub(crate) panel: Option<Panel>,
+    pub(crate) warnings: Warnings,
     latch: Latch,
-    pub(super) archive: Archive,
-    pub(super) tasks: Mutex<Tasks>,
+    pub(crate) archive: Archive,
+    pub(crate) tasks: Mutex<Tasks>,
     /// Last, so that a simulated robot outlasts the workers that talk to it.
-    pub(super) platform: Arc<Platform>,
+    pub(crate) platform: Arc<Platform>,
 }
 
 impl Controller {
@@ -73,7 +75,8 @@ impl Controller {
         platform: Arc<Platform>,
         engine: Arc<Engine>,
     ) -> Result<Arc<Controller>, Failure> {
-        let (latch, archive) = (Latch::default(), Archive::new(&platform.state_folder));
+        let latch = Latch::default();
+        let archive = Archive::new(&platform.state_folder);
         let rig = platform.open(description, engine, latch.stopper())?;
         let panel = Panel::start(rig.description.panel, platform.header.clone(), latch.stopper());
         archive.recover();
@@ -90,13 +93,14 @@ impl Controller {
 
     /// Lets `cubebot stop` reach this robot, whatever becomes of its config file.
     pub fn listen_for_stops(self: &Arc<Self>) {
-        let (controller, config) = (Arc::downgrade(self), self.rig.description.source.path());
+        let controller = Arc::downgrade(self);
+        let config = self.rig.description.source.path();
         let status = move || controller.upgrade().map(|controller| controller.status());
         let stopper = self.stopper();
         stop_socket::listen(config, self.platform.is_simulated(), move |cause| stopper.stop(cause), status);
     }
 
-    pub(super) fn devices(&self) -> Vec<&Arc<Device>> {
+    pub(crate) fn devices(&self) -> Vec<&Arc<Device>> {
         self.rig.devices().chain(self.panel.iter().map(|panel| &panel.device)).collect()
     }
 
@@ -148,7 +152,8 @@ impl Controller {
         let others = [self.rig.motors.warning(), calibration.warning()].into_iter().flatten();
         let of_cameras = self.rig.cameras.iter().flat_map(|camera| camera.warnings());
         let of_cameras = of_cameras.chain(self.rig.description.misfits(&calibration));
-        let (mechanism, at) = (self.mechanism(), self.rig.motors.position().last_known().to_vec());
+        let mechanism = self.mechanism();
+        let at = self.rig.motors.position().last_known().to_vec();
         let names = || mechanism.joints().iter().map(|joint| joint.name.clone()).enumerate();
         let pulse = |(joint, name)| Some((name, self.rig.description.servo(joint)?.pulse_us(at[joint]).round()));
         let stance = mechanism.stance_at(&at).filter(|_| state != State::Busy);
@@ -179,7 +184,7 @@ impl Controller {
     }
 
     /// Leave to carry out a command that was `asked` for at that time.
-    pub(super) fn admit(&self, command: Command, asked: Instant) -> Result<(MutexGuard<'_, Tasks>, Permit), Failure> {
+    pub(crate) fn admit(&self, command: Command, asked: Instant) -> Result<(MutexGuard<'_, Tasks>, Permit), Failure> {
         let tasks = lock(&self.tasks);
         let (state, reason) = self.state();
         let allowed = match command {
@@ -206,7 +211,7 @@ impl Controller {
     }
 
     /// The robot is busy until `work` has ended, in whatever way, and its record is published with that.
-    pub(super) fn spawn(
+    pub(crate) fn spawn(
         self: &Arc<Self>,
         mut tasks: MutexGuard<'_, Tasks>,
         permit: Permit,
@@ -221,7 +226,7 @@ impl Controller {
     }
 
     /// Pauses the run under way, or lets it go on.
-    pub fn wish(&self, wish: Wish) -> Result<(), Failure> {
+    pub fn request_pause(&self, wish: PauseRequest) -> Result<(), Failure> {
         let no_run = || Failure::new(Code::State, "no run is under way; start one, with `paused` for single steps");
         lock(lock(&self.tasks).progress.as_ref().ok_or_else(no_run)?).pause.take(wish);
         Ok(())
@@ -230,17 +235,18 @@ impl Controller {
     /// Moves one joint or makes one step.
     pub fn jog(self: &Arc<Self>, jog: &Jog, asked: Instant) -> Result<(), Failure> {
         let robot = &self.rig.description;
-        let (goal, pace) = (jog.goal(robot, self.rig.motors.position().last_known())?, jog.pace(robot)?);
+        let goal = jog.goal(robot, self.rig.motors.position().last_known())?;
+        let pace = jog.pace(robot)?;
         let (tasks, permit) = self.admit(Command::Jog, asked)?;
         self.rig.motors.preview(&goal)?;
-        self.go(tasks, permit, Readying::Usual, goal, pace);
+        self.go(tasks, permit, Preparation::Usual, goal, pace);
         Ok(())
     }
 
     /// After a stop, brings the joints to rest. After a fault, homes them or takes them to be there.
     pub fn reset(self: &Arc<Self>, asked: Instant) -> Result<(), Failure> {
         let (tasks, permit) = self.admit(Command::Reset, asked)?;
-        self.go(tasks, permit, Readying::Reset, Goal::Rest, self.rig.description.careful_pace());
+        self.go(tasks, permit, Preparation::Reset, Goal::Rest, self.rig.description.careful_pace());
         Ok(())
     }
 
@@ -248,7 +254,7 @@ impl Controller {
         self: &Arc<Self>,
         mut tasks: MutexGuard<'_, Tasks>,
         permit: Permit,
-        readying: Readying,
+        readying: Preparation,
         goal: Goal,
         pace: f64,
     ) {
@@ -269,18 +275,18 @@ impl Controller {
     }
 
     /// Waits for the task under way, if any.
-    pub(super) fn finish_task(&self) {
+    pub(crate) fn finish_task(&self) {
         let thread = lock(&self.tasks).thread.take();
         thread.map(JoinHandle::join);
     }
 
     /// For how long the task under way has run.
-    pub(super) fn task_age(&self) -> Option<Duration> {
+    pub(crate) fn task_age(&self) -> Option<Duration> {
         lock(&self.tasks).since.map(|since| since.elapsed())
     }
 
     /// Lets nothing more start, unless the joints are on the move or away from rest.
-    pub(super) fn retire(&self) -> Result<(), Failure> {
+    pub(crate) fn retire(&self) -> Result<(), Failure> {
         let _no_start_meanwhile = lock(&self.tasks);
         match self.state().0 {
             State::Busy => Err(Failure::new(Code::State, "not while the robot is busy; wait for it, or stop it")),
@@ -313,6 +319,9 @@ impl Drop for Task {
     fn drop(&mut self) {
         let mut tasks = lock(&self.controller.tasks);
         self.ended.take().into_iter().for_each(|ended| tasks.publish(ended));
-        (tasks.since, tasks.progress, tasks.looping, self.permit) = (None, None, None, None);
+        tasks.since = None;
+        tasks.progress = None;
+        tasks.looping = None;
+        self.permit = None;
     }
 }

@@ -4,12 +4,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::chores::Chores;
+use super::api::state::State;
+use super::api::status::Status;
+use super::background::housekeeping::Chores;
 use super::controller::Controller;
-use super::platform::Platform;
-use super::state::State;
-use super::status::Status;
-use super::system::SystemAction;
+use super::platform::computer::Platform;
+use super::platform::system::SystemAction;
 use super::trial::Trial;
 use crate::error::{Code, Failure};
 use crate::hardware::{Cause, Stopper};

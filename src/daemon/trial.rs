@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::platform::Platform;
-use super::stop_socket;
+use super::background::stop_socket;
+use super::platform::computer::Platform;
 use crate::error::{Code, Failure};
-use crate::hardware::motors::Readying;
+use crate::hardware::motors::Preparation;
 use crate::hardware::panel::Panel;
 use crate::hardware::{Cause, Device, Latch, Permit, StopSignal, Stopper};
 use crate::robot::{Goal, Target};
@@ -37,7 +37,8 @@ impl<'a> Trial<'a> {
 
     /// Lets `cubebot stop` reach it, where no daemon does that.
     pub fn listen_for_stops(&self, description: &Description) {
-        let (config, stopper) = (description.source.path(), self.stopper());
+        let config = description.source.path();
+        let stopper = self.stopper();
         stop_socket::listen(config, self.platform.is_simulated(), move |cause| stopper.stop(cause), || None);
     }
 
@@ -52,7 +53,8 @@ impl<'a> Trial<'a> {
 
     /// Waits until `by` has stopped the robot, and the button is up. Says whether that was within `patience`.
     pub fn await_stop(&mut self, by: Cause, patience: Duration) -> Result<bool, Failure> {
-        let (asked, stop) = (Instant::now(), self.signal());
+        let asked = Instant::now();
+        let stop = self.signal();
         while !stop.is_raised() || self.panel.as_ref().is_some_and(Panel::is_down) {
             self.stopper().check_not_ending()?;
             if asked.elapsed() > patience {
@@ -76,11 +78,12 @@ impl<'a> Trial<'a> {
     /// Opens the motors and cameras as described now. A person has said that the joints are at rest.
     pub fn connect(&mut self, description: Description) -> Result<(), Failure> {
         self.rig = None;
-        let (engine, stop) = (Arc::new(run::engine(&description)), self.signal());
+        let engine = Arc::new(run::engine(&description));
+        let stop = self.signal();
         let rig = self.rig.insert(self.platform.open(description, engine, self.latch.stopper())?);
         Device::wait_until_ready(&rig.devices().collect::<Vec<_>>(), || stop.check())?;
         let (rig, permit) = self.connected()?;
-        rig.motors.lease(permit, Readying::ResetUnhomed).map(drop)
+        rig.motors.lease(permit, Preparation::ResetUnhomed).map(drop)
     }
 
     fn connected(&mut self) -> Result<(&Rig, &mut Permit), Failure> {
@@ -90,7 +93,7 @@ impl<'a> Trial<'a> {
     /// Moves a joint by so many degrees, with `pace` scaling its speed. Nothing is homed.
     pub fn nudge(&mut self, joint: usize, by_deg: f64, pace: f64) -> Result<(), Failure> {
         let (rig, permit) = self.connected()?;
-        rig.motors.lease(permit, Readying::Unhomed)?.go(Goal::Joint(joint, Target::By(by_deg)), pace)
+        rig.motors.lease(permit, Preparation::Unhomed)?.go(Goal::Joint(joint, Target::By(by_deg)), pace)
     }
 
     /// The mountings of the camera that make its pictures a cube.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Claims;
 use super::clock::Clock;
 use super::latch::StopSignal;
-use super::pins::{Header, Pulses};
+use super::pins::header::{Header, Pulses};
 use crate::error::Failure;
 use crate::settings::{Invalid, Section};
 

@@ -116,7 +116,7 @@ impl Stopper {
 
 /// Why no permit is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Withheld {
+pub(crate) enum PermitRefusal {
     #[error("wait for it, or stop it")]
     Busy,
     #[error("it was stopped by {0}, and needs a reset")]
@@ -146,31 +146,32 @@ impl Latch {
     }
 
     /// A permit for a task that was `asked` for at that time, however long its way here took.
-    pub fn start(&self, asked: Instant) -> Result<Permit, Withheld> {
+    pub fn start(&self, asked: Instant) -> Result<Permit, PermitRefusal> {
         self.grant(|state| match (state.held, state.latest) {
-            (Some(cause), _) => Err(Withheld::Stopped(cause)),
-            (_, Some((cause, at))) if asked <= at + QUIET_AFTER_A_STOP => Err(Withheld::JustStopped(cause)),
+            (Some(cause), _) => Err(PermitRefusal::Stopped(cause)),
+            (_, Some((cause, at))) if asked <= at + QUIET_AFTER_A_STOP => Err(PermitRefusal::JustStopped(cause)),
             _ => Ok(()),
         })
     }
 
     /// A permit for a reset, which answers every stop before it was `asked` for.
-    pub fn reset(&self, asked: Instant) -> Result<Permit, Withheld> {
+    pub fn reset(&self, asked: Instant) -> Result<Permit, PermitRefusal> {
         self.grant(|state| match state.latest {
-            Some((cause, at)) if asked <= at => Err(Withheld::JustStopped(cause)),
+            Some((cause, at)) if asked <= at => Err(PermitRefusal::JustStopped(cause)),
             _ => Ok(()),
         })
     }
 
-    fn grant(&self, allows: impl FnOnce(&State) -> Result<(), Withheld>) -> Result<Permit, Withheld> {
+    fn grant(&self, allows: impl FnOnce(&State) -> Result<(), PermitRefusal>) -> Result<Permit, PermitRefusal> {
         let mut state = lock(&self.0.0);
         match (state.ending, &state.task) {
-            (Some(_), _) => return Err(Withheld::Ending),
-            (_, Some(_)) => return Err(Withheld::Busy),
+            (Some(_), _) => return Err(PermitRefusal::Ending),
+            (_, Some(_)) => return Err(PermitRefusal::Busy),
             _ => allows(&state)?,
         }
         let signal = StopSignal::default();
-        (state.task, state.held) = (Some(signal.clone()), None);
+        state.task = Some(signal.clone());
+        state.held = None;
         Ok(Permit { latch: self.stopper(), signal })
     }
 }
@@ -205,10 +206,11 @@ mod tests {
 
     #[test]
     fn a_stop_while_idle_refuses_starts_that_were_asked_for_before_it_or_just_after() {
-        let (latch, before) = (Latch::default(), Instant::now());
+        let latch = Latch::default();
+        let before = Instant::now();
         latch.stopper().stop(Cause::Request);
         for asked in [before, before + QUIET_AFTER_A_STOP] {
-            assert_eq!(latch.start(asked).err(), Some(Withheld::JustStopped(Cause::Request)));
+            assert_eq!(latch.start(asked).err(), Some(PermitRefusal::JustStopped(Cause::Request)));
         }
         assert!(latch.reset(before).is_err());
         assert!(!latch.start(later()).unwrap().signal().is_raised());
@@ -220,9 +222,9 @@ mod tests {
         let permit = latch.start(Instant::now()).unwrap();
         let signal = permit.signal().clone();
         [Cause::Button, Cause::Request].into_iter().for_each(|cause| latch.stopper().stop(cause));
-        assert_eq!(latch.reset(later()).err(), Some(Withheld::Busy));
+        assert_eq!(latch.reset(later()).err(), Some(PermitRefusal::Busy));
         drop(permit);
-        assert_eq!(latch.start(later()).err(), Some(Withheld::Stopped(Cause::Button)));
+        assert_eq!(latch.start(later()).err(), Some(PermitRefusal::Stopped(Cause::Button)));
         drop(latch.reset(later()).unwrap());
         assert!(latch.start(later()).is_ok());
         assert_eq!(signal.check().unwrap_err().message, "stopped by the button");
@@ -232,6 +234,6 @@ mod tests {
     fn nothing_follows_a_signal() {
         let latch = Latch::default();
         latch.stopper().stop(Cause::Signal);
-        assert_eq!([latch.start(later()).err(), latch.reset(later()).err()], [Some(Withheld::Ending); 2]);
+        assert_eq!([latch.start(later()).err(), latch.reset(later()).err()], [Some(PermitRefusal::Ending); 2]);
     }
 }

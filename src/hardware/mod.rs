@@ -3,19 +3,19 @@
 
 pub(crate) mod camera;
 mod child;
-mod claims;
 mod clock;
 pub(crate) mod display;
 pub(crate) mod drivers;
 pub(crate) mod lamp;
 mod latch;
+pub(crate) mod links;
 pub(crate) mod motors;
 pub(crate) mod panel;
 pub(crate) mod pins;
-mod pwm_route;
+pub(crate) mod usb;
 mod worker;
 
-pub(crate) use claims::Claims;
 pub(crate) use clock::{Clock, WallClock};
 pub(crate) use latch::{Cause, Latch, Permit, QUIET_AFTER_A_STOP, StopSignal, Stopper};
+pub(crate) use pins::claims::Claims;
 pub(crate) use worker::{Device, DeviceKind};

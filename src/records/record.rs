@@ -118,7 +118,8 @@ impl Record {
     /// The record of a run that did not go to its end.
     pub fn ended_by(self, failure: &Failure) -> Record {
         let outcome = if failure.code == Code::Stopped { Outcome::Stopped } else { Outcome::Failed };
-        let (error, message) = (Some(failure.code.to_string()), Some(failure.message.clone()));
+        let error = Some(failure.code.to_string());
+        let message = Some(failure.message.clone());
         Record { outcome: Some(outcome), error, message, ..self }
     }
 }

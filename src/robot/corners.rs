@@ -77,7 +77,8 @@ pub(super) fn blend(legs: &[Leg], joints: &[Joint], pieces: usize) -> Vec<Leg> {
     // How much of the way from `near` to `far` lies within the zones of all the joints that move.
     let share_in_zones = |leg: &Leg, near: &[f64], far: &[f64]| {
         let share = |joint: usize| {
-            let (near, far) = (near[joint], far[joint]);
+            let near = near[joint];
+            let far = far[joint];
             let clear = joints[joint].clear_deg.map(|clear| CLEAR_SHARE * clear).filter(|&edge| near <= edge);
             let holding = joints[joint].holds_deg.map(|[least, shut]| shut - CLEAR_SHARE * (shut - least));
             match (clear, holding.filter(|&edge| far < edge && edge <= near)) {

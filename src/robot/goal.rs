@@ -28,7 +28,7 @@ pub(crate) enum Goal {
 
 /// What the motors' drivers can do beyond one leg after another.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Manner {
+pub(crate) struct DriverAbilities {
     /// Arms cross their clear zones while others move.
     pub overlap: bool,
     /// Into how many legs a corner is divided; 0 if the joints stand still at each.
@@ -43,18 +43,24 @@ fn not_safe(why: impl std::fmt::Display) -> Failure {
 
 impl Goal {
     /// The safe way there from `at`.
-    pub fn legs(&self, mechanism: &Mechanism, at: &[f64], pace: f64, manner: Manner) -> Result<Vec<Leg>, Failure> {
+    pub fn legs(
+        &self,
+        mechanism: &Mechanism,
+        at: &[f64],
+        pace: f64,
+        abilities: DriverAbilities,
+    ) -> Result<Vec<Leg>, Failure> {
         let start = Path::new(mechanism.joints(), at, pace);
         let path = match self {
             Goal::Steps { from, .. } if !mechanism.can_leave(*from, at) => {
                 return Err(not_safe("the joints are not where these steps begin; reset first"));
             }
-            Goal::Steps { steps, .. } if manner.overlap => {
-                start.with_steps(steps).overlapped(true, manner.corner_pieces > 0)
+            Goal::Steps { steps, .. } if abilities.overlap => {
+                start.with_steps(steps).overlapped(true, abilities.corner_pieces > 0)
             }
             Goal::Steps { steps, .. } => start.with_steps(steps),
             Goal::Step(name) => start.with_steps([step_named(mechanism, at, name)?]),
-            &Goal::Joint(joint, target) if manner.whole_moves && off_square(target.starting_at(at[joint])) > 0.0 => {
+            &Goal::Joint(joint, target) if abilities.whole_moves && off_square(target.starting_at(at[joint])) > 0.0 => {
                 return Err(not_safe("a sketch makes only whole quarter turns, so jog by 90 or 180; nothing moved"));
             }
             &Goal::Joint(joint, target) => {
@@ -66,14 +72,14 @@ impl Goal {
                 .ok_or_else(|| not_safe("there is no safe way back to rest from where the joints are"))?,
         };
         Ok(match self {
-            _ if manner.whole_moves => path.legs,
+            _ if abilities.whole_moves => path.legs,
             Goal::Rest => recovery::squared_through_slack(mechanism, path).legs,
-            Goal::Steps { .. } if manner.corner_pieces > 0 && mechanism.corner_cut_deg() > 0.0 => {
+            Goal::Steps { .. } if abilities.corner_pieces > 0 && mechanism.corner_cut_deg() > 0.0 => {
                 let legs = path.taking_up_slack().legs;
-                corners::cut(&legs, mechanism.joints(), mechanism.corner_cut_deg(), manner.corner_pieces)
+                corners::cut(&legs, mechanism.joints(), mechanism.corner_cut_deg(), abilities.corner_pieces)
             }
-            Goal::Steps { .. } if manner.corner_pieces > 0 && mechanism.has_clear_zones() => {
-                corners::blend(&path.taking_up_slack().legs, mechanism.joints(), manner.corner_pieces)
+            Goal::Steps { .. } if abilities.corner_pieces > 0 && mechanism.has_clear_zones() => {
+                corners::blend(&path.taking_up_slack().legs, mechanism.joints(), abilities.corner_pieces)
             }
             _ => path.taking_up_slack().legs,
         })
@@ -96,14 +102,16 @@ fn step_named<'a>(mechanism: &'a Mechanism, at: &[f64], name: &str) -> Result<&'
 }
 
 fn fenced(joint: &Joint, now_deg: f64, to_deg: f64) -> Result<f64, Failure> {
-    let (name, [least, most]) = (&joint.name, joint.travel_deg.unwrap_or([now_deg - 360.0, now_deg + 360.0]));
+    let name = &joint.name;
+    let [least, most] = joint.travel_deg.unwrap_or([now_deg - 360.0, now_deg + 360.0]);
     let beyond =
         || format!("the {name} may go from {least} to {most} degrees, and {to_deg} is beyond that; nothing moved");
     (least..=most).contains(&to_deg).then_some(to_deg).ok_or_else(|| not_safe(beyond()))
 }
 
 fn jog<'a>(mechanism: &Mechanism, start: Path<'a>, joint: usize, to_deg: f64) -> Result<Path<'a>, Failure> {
-    let (name, path) = (&mechanism.joints()[joint].name, start.with_stroke(&Stroke::to(joint, to_deg)));
+    let name = &mechanism.joints()[joint].name;
+    let path = start.with_stroke(&Stroke::to(joint, to_deg));
     match path.legs.iter().find_map(|leg| mechanism.collision_on(leg, SLACK_DEG)) {
         Some((at, why)) => Err(not_safe(format!("with the {name} at {:.0} degrees, {why}; nothing moved", at[joint]))),
         None => Ok(path),

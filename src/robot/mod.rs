@@ -22,7 +22,7 @@ mod tests;
 
 #[cfg(test)]
 pub(crate) use designs::DESIGNS;
-pub(crate) use goal::{Goal, Manner};
+pub(crate) use goal::{DriverAbilities, Goal};
 pub(crate) use graph::View;
 pub(crate) use joint::{Joint, Role};
 pub(crate) use mechanism::{Mechanism, Pose};

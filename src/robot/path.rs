@@ -99,10 +99,13 @@ impl<'a> Path<'a> {
     }
 
     pub fn with_stroke(mut self, stroke: &Stroke) -> Path<'a> {
-        let (mut goal, mut beyond) = (self.end().to_vec(), self.end().to_vec());
-        let (mut settle_ms, mut pace) = (0f64, stroke.pace);
+        let mut goal = self.end().to_vec();
+        let mut beyond = self.end().to_vec();
+        let mut settle_ms = 0f64;
+        let mut pace = stroke.pace;
         for &(index, target) in &stroke.targets {
-            let (joint, now) = (&self.joints[index], goal[index]);
+            let joint = &self.joints[index];
+            let now = goal[index];
             goal[index] = target.starting_at(now);
             beyond[index] = goal[index];
             if stroke.twists && joint.turns_cube() {
@@ -124,10 +127,12 @@ impl<'a> Path<'a> {
     /// The motors' way, where this is the faces'. A motor leads its face by half the slack, so each
     /// reversal is longer by all of it. In the end every motor goes back to the middle of its slack.
     pub fn taking_up_slack(mut self) -> Path<'a> {
-        let (goal, mut lead) = (self.end().to_vec(), vec![0.0; self.joints.len()]);
+        let goal = self.end().to_vec();
+        let mut lead = vec![0.0; self.joints.len()];
         for leg in &mut self.legs {
             for (index, joint) in self.joints.iter().enumerate() {
-                let (before, way) = (lead[index], leg.to[index] - leg.from[index]);
+                let before = lead[index];
+                let way = leg.to[index] - leg.from[index];
                 lead[index] = if leg.moves(index) { joint.slack_deg.copysign(way) / 2.0 } else { before };
                 leg.from[index] += before;
                 leg.to[index] += lead[index];

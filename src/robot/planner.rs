@@ -130,7 +130,8 @@ impl<'a> Planner<'a> {
             }
             for (index, edge) in self.edges[node % poses].iter().enumerate() {
                 let Some(task) = next_task(node / poses, edge) else { continue };
-                let (next, total) = (task * poses + edge.to, ms + edge.step.ms);
+                let next = task * poses + edge.to;
+                let total = ms + edge.step.ms;
                 if total < costs.ms[next] {
                     costs.ms[next] = total;
                     costs.came_from[next] = Some((node as u32, index as u16));
@@ -211,7 +212,8 @@ impl<'a> Planner<'a> {
         let poses = self.poses.len();
         let in_view: Vec<Places> = self.poses.iter().map(|&pose| self.mechanism.in_view(pose)).collect();
         // A task is the set of places seen so far; `onward` has the task after it at each pose.
-        let (mut seen, mut onward) = (vec![in_view[number(start)]], Vec::new());
+        let mut seen = vec![in_view[number(start)]];
+        let mut onward = Vec::new();
         let mut numbers = HashMap::from([(seen[0], 0)]);
         while let Some(&so_far) = seen.get(onward.len() / poses) {
             onward.extend(in_view.iter().map(|&more| {

@@ -38,7 +38,8 @@ pub(super) fn squared_through_slack<'a>(mechanism: &Mechanism, path: Path<'a>) -
 /// Moves one joint or one pair at a time into `stance`, each as soon as that is safe. Those that
 /// turn the cube are tried first, so that a layer is squared while it is still held.
 fn settle<'a>(mechanism: &'a Mechanism, at: &[f64], stance: usize, pace: f64, margin_deg: f64) -> Option<Path<'a>> {
-    let (joints, goal) = (mechanism.joints(), mechanism.position_of(stance, at));
+    let joints = mechanism.joints();
+    let goal = mechanism.position_of(stance, at);
     let single = (0..joints.len()).filter(|joint| !mechanism.pairs().as_flattened().contains(joint));
     let mut waiting: Vec<Vec<usize>> =
         mechanism.pairs().iter().map(|pair| pair.to_vec()).chain(single.map(|joint| vec![joint])).collect();

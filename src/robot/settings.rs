@@ -8,7 +8,7 @@ use super::mechanism::Mechanism;
 use crate::settings::{Invalid, Section, Whole};
 
 /// The keys that mean the same for every mechanism.
-const KEYS: [&str; 5] = ["mechanism", "step_ms", "speed_percent", "overlap", "release_after_s"];
+const KEYS: [&str; 6] = ["mechanism", "step_ms", "speed_percent", "overlap", "release_after_s", "centres_fixed"];
 
 #[derive(Clone)]
 pub(crate) struct RobotSettings {
@@ -16,6 +16,8 @@ pub(crate) struct RobotSettings {
     pub speed_percent: f64,
     pub overlap: bool,
     pub release_after_s: f64,
+    /// The owner's word that the cube is always in the same way round.
+    pub centres_fixed: bool,
 }
 
 impl RobotSettings {
@@ -25,7 +27,8 @@ impl RobotSettings {
     }
 
     pub fn read(config: &Section) -> Result<RobotSettings, Invalid> {
-        let (robot, joints) = (config.table("robot")?, config.table("joints")?);
+        let robot = config.table("robot")?;
+        let joints = config.table("joints")?;
         let chosen = robot.choice("mechanism", &DESIGNS.map(|design| design.name))?;
         let design = DESIGNS.into_iter().find(|design| Some(design.name) == chosen).unwrap_or(DESIGNS[0]);
         robot.allow_apart_from(
@@ -50,6 +53,7 @@ impl RobotSettings {
             overlap: robot.get("overlap")?.unwrap_or(true),
             // The idle time after which Klipper releases a printer's motors.
             release_after_s: robot.number("release_after_s", 600.0, [0.0, 86_400.0])?,
+            centres_fixed: robot.get_or_default("centres_fixed")?,
         })
     }
 }

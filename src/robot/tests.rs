@@ -63,8 +63,9 @@ fn assert_safe(mechanism: &Mechanism, legs: &[Leg]) {
 }
 
 fn assert_returns_safely(mechanism: &Mechanism, at: &[f64]) {
-    let home =
-        Goal::Rest.legs(mechanism, at, 0.5, Manner::default()).unwrap_or_else(|_| panic!("{}: {at:?}", mechanism.name));
+    let home = Goal::Rest
+        .legs(mechanism, at, 0.5, DriverAbilities::default())
+        .unwrap_or_else(|_| panic!("{}: {at:?}", mechanism.name));
     assert_safe(mechanism, &home);
     assert!(mechanism.is_at_rest(home.last().map_or(at, |leg| &leg.to)));
 }
@@ -146,7 +147,8 @@ fn tours_show_every_face_and_say_how_it_is_turned() {
             let so_far = Route { steps: tour.steps[..steps].to_vec() };
             let pose = so_far.end(Pose::START);
             for view in mechanism.views(pose.stance) {
-                let (lying, (face, turns)) = (cube.after(&effect(&so_far)), view.as_face(pose.orientation).unwrap());
+                let lying = cube.after(&effect(&so_far));
+                let (face, turns) = view.as_face(pose.orientation).unwrap();
                 let picture: Vec<_> = view.places(Orientation::HOME).map(|place| lying.0[place]).collect();
                 assert_eq!(picture, view.places(pose.orientation).map(|place| cube.0[place]).collect::<Vec<_>>());
                 assert_eq!(turn_face(picture.try_into().unwrap(), turns), cube.face(face));
@@ -178,7 +180,9 @@ fn joints_return_to_rest_safely_from_wherever_jogs_can_take_them() {
             let joint = rng.random_range(0..at.len());
             let [least, most] = mechanism.joints()[joint].travel_deg.unwrap_or([-180.0, 180.0]);
             let angle = *[least, 0.0, most, 90.0, rng.random_range(least..most)].choose(&mut rng).unwrap();
-            if let Ok(legs) = Goal::Joint(joint, Target::To(angle)).legs(&mechanism, &at, 1.0, Manner::default()) {
+            if let Ok(legs) =
+                Goal::Joint(joint, Target::To(angle)).legs(&mechanism, &at, 1.0, DriverAbilities::default())
+            {
                 at = legs.last().map_or(at, |leg| leg.to.clone());
                 assert_returns_safely(&mechanism, &at);
             }
@@ -193,7 +197,12 @@ fn every_step_ends_in_the_stance_that_it_names_and_begins_only_in_its_own() {
             let at = mechanism.position_of(from, &rest(&mechanism));
             for step in mechanism.steps_from(from) {
                 let legs = |at: &[f64]| {
-                    Goal::Steps { from, steps: vec![step.clone()] }.legs(&mechanism, at, 1.0, Manner::default())
+                    Goal::Steps { from, steps: vec![step.clone()] }.legs(
+                        &mechanism,
+                        at,
+                        1.0,
+                        DriverAbilities::default(),
+                    )
                 };
                 assert_eq!(mechanism.stance_at(&legs(&at).unwrap().pop().unwrap().to), Some(step.to), "{step:?}");
                 assert!(legs(&at.iter().map(|angle| angle + 20.0).collect::<Vec<_>>()).is_err());
@@ -223,9 +232,15 @@ fn arms_flow_into_the_next_step_without_collision_and_stand_still_before_each_tw
         let route = Planner::new(mechanism).route(Pose::START, &random_moves(&mut rng, 25), Ending::Anywhere);
         let goal = Goal::Steps { from: 0, steps: route.steps.iter().copied().cloned().collect() };
         let legs = |corner_pieces| {
-            goal.legs(mechanism, &rest(mechanism), pace, Manner { overlap: true, corner_pieces, whole_moves: false })
+            goal.legs(
+                mechanism,
+                &rest(mechanism),
+                pace,
+                DriverAbilities { overlap: true, corner_pieces, whole_moves: false },
+            )
         };
-        let (flowing, halting) = (legs(corner_pieces).unwrap(), legs(0).unwrap());
+        let flowing = legs(corner_pieces).unwrap();
+        let halting = legs(0).unwrap();
         assert!(flowing.iter().all(|leg| mechanism.collision_on(leg, 0.0).is_none()));
         let is_near = |a: &[f64], b: &[f64]| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-3);
         assert!(flowing.windows(2).all(|pair| is_near(&pair[0].to, &pair[1].from)));
@@ -247,7 +262,7 @@ fn arms_flow_into_the_next_step_without_collision_and_stand_still_before_each_tw
 fn a_jog_keeps_to_the_travel_and_the_collision_rules() {
     let mechanism = mechanism("");
     let jog = |start: [f64; 3], joint, to| {
-        let legs = Goal::Joint(joint, Target::To(to)).legs(&mechanism, &start, 0.2, Manner::default());
+        let legs = Goal::Joint(joint, Target::To(to)).legs(&mechanism, &start, 0.2, DriverAbilities::default());
         legs.map(|legs| legs[0].to.clone()).map_err(|failure| failure.message)
     };
     assert_eq!(jog([0.0; 3], 0, 60.0), Ok(vec![60.0, 0.0, 0.0]));

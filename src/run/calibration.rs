@@ -41,7 +41,8 @@ impl CalibrationFile {
     }
 
     fn blank(path: &Path) -> CalibrationFile {
-        let (calibration, source) = (Calibration::default(), Source::new(path, ""));
+        let calibration = Calibration::default();
+        let source = Source::new(path, "");
         CalibrationFile { path: path.to_owned(), calibration, source, problem: None }
     }
 
@@ -51,7 +52,8 @@ impl CalibrationFile {
             Some(source) if source.has_no_key() => return Ok(Some(source.refuse(EMPTIED))),
             source => source.unwrap_or_else(|| Source::new(&self.path, "")),
         };
-        (self.calibration, self.source) = (Calibration::parse(&source)?, source);
+        self.calibration = Calibration::parse(&source)?;
+        self.source = source;
         Ok(None)
     }
 

@@ -8,7 +8,7 @@ use crate::error::{Code, Failure};
 use crate::hardware::camera::{CameraSettings, Controls, Program};
 use crate::hardware::display::DisplaySettings;
 use crate::hardware::drivers::ServoScale;
-use crate::hardware::drivers::servos::ServoMotor;
+use crate::hardware::drivers::servo::motion::ServoMotor;
 use crate::hardware::lamp::Lamp;
 use crate::hardware::motors::Wiring;
 use crate::hardware::panel::PanelSettings;

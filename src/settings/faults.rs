@@ -52,7 +52,8 @@ impl Source {
     /// All that `read` finds wrong, without the faults that only follow from another.
     pub fn faults<T>(&self, deciding: &[Decides], read: impl Fn(&Section) -> Result<T, Invalid>) -> Vec<SettingsError> {
         let Ok(mut root) = DeTable::parse(self.text()) else { return Vec::from_iter(self.read_with(read).err()) };
-        let (mut faults, mut blamed) = (Vec::new(), Vec::<Path>::new());
+        let mut faults = Vec::new();
+        let mut blamed = Vec::<Path>::new();
         while let Some(invalid) =
             Section::root(&root).and_then(|root| read(&root)).err().filter(|_| blamed.len() < MOST)
         {

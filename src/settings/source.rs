@@ -111,7 +111,8 @@ impl Source {
             Invalid::Unreadable(error) => return self.toml_error(error.span(), error.message()),
         };
         let root = DeTable::parse(&self.text).ok().map(|root| DeValue::Table(root.into_inner()));
-        let (mut value, mut offset) = (root.as_ref(), None);
+        let mut value = root.as_ref();
+        let mut offset = None;
         for name in key.split('.') {
             let inner = value.and_then(|value| match value {
                 DeValue::Array(items) => {

@@ -94,7 +94,8 @@ impl Grip {
 
 impl Body {
     pub(super) fn new(parts: usize) -> Body {
-        let (cube, quarters) = (None, vec![0; parts]);
+        let cube = None;
+        let quarters = vec![0; parts];
         Body {
             cube,
             smudged: None,

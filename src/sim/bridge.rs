@@ -25,7 +25,8 @@ pub(super) struct Bridge {
 impl Bridge {
     pub fn start(program: &Path, unfit: bool) -> io::Result<Bridge> {
         let folder = TempDir::new()?;
-        let (path, mut command) = (folder.path().join("inputs"), Command::new(program));
+        let path = folder.path().join("inputs");
+        let mut command = Command::new(program);
         let inputs = File::create(&path)?;
         inputs.write_all_at(&[u8::from(unfit) << 7], 0)?;
         command.current_dir(folder.path()).env("INPUTS", path);

@@ -71,10 +71,13 @@ fn render(scene: Scene) -> Arc<[u8]> {
 fn draw_face(Scene { view, beneath, light, shrunk_by, tilt_deg, slant, .. }: Scene) -> RgbImage {
     let (sin, cos) = (TILT_RAD + tilt_deg.to_radians()).sin_cos();
     RgbImage::from_fn(SIZE.0 / shrunk_by, SIZE.1 / shrunk_by, |x, y| {
-        let (dx, dy) = ((x * shrunk_by) as f32 - CENTRE.0, (y * shrunk_by) as f32 - CENTRE.1);
-        let (across, down) = ((dx * cos + dy * sin) / CELL, (dy * cos - dx * sin) / CELL);
+        let dx = (x * shrunk_by) as f32 - CENTRE.0;
+        let dy = (y * shrunk_by) as f32 - CENTRE.1;
+        let across = (dx * cos + dy * sin) / CELL;
+        let down = (dy * cos - dx * sin) / CELL;
         let nearness = (1.0 + down * slant / 3.0).max(0.1);
-        let (u, v) = (across / nearness + 1.5, down / nearness + 1.5);
+        let u = across / nearness + 1.5;
+        let v = down / nearness + 1.5;
         let on_cube = (0.0..3.0).contains(&u) && (0.0..3.0).contains(&v);
         let on_sticker = (u.fract() - 0.5).abs().max((v.fract() - 0.5).abs()) < 0.42;
         let colour = match view {
@@ -115,7 +118,8 @@ fn stream(world: &SharedWorld, camera: usize, exposure: f64, mut out: impl Write
             let face = turn_face(face, blueprint.camera_quarters);
             std::array::from_fn(|at| face[if blueprint.camera_mirrored { at / 3 * 3 + 2 - at % 3 } else { at }])
         };
-        let (view, light) = (world.view().map(|view| view.map(place)), (world.brightness() * exposure) as f32);
+        let view = world.view().map(|view| view.map(place));
+        let light = (world.brightness() * exposure) as f32;
         // The cube never lies quite the same way twice.
         let wobble = view.flatten().map_or(0.0, |face| face[4].index() as f32 - 2.5);
         let tilt_deg = blueprint.camera_tilt_deg * (1.0 + wobble / 30.0)

@@ -55,7 +55,8 @@ impl CornerView {
             let pixel = [x as f32 - 0.47 * width as f32, y as f32 - 0.52 * height as f32, FOCAL_LENGTH * width as f32];
             let on_shaft = faces.iter().any(|(face, sight)| self.shafts[face.index()] && sight.meets_shaft(pixel));
             let on_face = |(face, sight): &(Face, Sight)| {
-                let ([column, row], cube) = (sight.on_face(pixel)?, self.cube.as_ref()?);
+                let [column, row] = sight.on_face(pixel)?;
+                let cube = self.cube.as_ref()?;
                 let on_sticker = (column.fract() - 0.5).abs().max((row.fract() - 0.5).abs()) < 0.44;
                 let sticker = cube.0[9 * face.index() + 3 * row as usize + column as usize];
                 let paint = if on_sticker { paints[sticker.index()] } else { PLASTIC };
@@ -94,7 +95,8 @@ impl Sight {
 
     /// The shaft ends in a coupling that covers the centre.
     fn meets_shaft(&self, pixel: [f32; 3]) -> bool {
-        let (ray, [out, across, down]) = (self.ray(pixel), self.eye);
+        let ray = self.ray(pixel);
+        let [out, across, down] = self.eye;
         let nearest = -(across * ray[1] + down * ray[2]) / (ray[1] * ray[1] + ray[2] * ray[2]);
         let [to_end, to_face] = [SHAFT_END, 1.5].map(|level| (level - out) / ray[0]);
         let far = nearest.max(to_end).min(to_face);

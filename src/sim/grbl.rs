@@ -82,7 +82,9 @@ impl Grbl {
         let fetched =
             self.received.iter().position(|&byte| byte == b'\n').filter(|_| self.firmware == Firmware::FluidNc);
         self.received.truncate(fetched.map_or(0, |end| end + 1));
-        (self.feed, self.mode, world.board_powered) = (0.0, if alarmed { Mode::Alarm } else { Mode::Ready }, true);
+        self.feed = 0.0;
+        self.mode = if alarmed { Mode::Alarm } else { Mode::Ready };
+        world.board_powered = true;
         let name = match self.firmware {
             Firmware::FluidNc => "Grbl 3.7 [FluidNC v3.7.8 (wifi) '$' for help]",
             Firmware::GrblHal => "GrblHAL 1.1f ['$' or '$HELP' for help]",
@@ -193,7 +195,9 @@ impl Program for Grbl {
     }
 
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
-        (self.queue, self.dwell_s, self.mode) = (Queue::default(), None, Mode::Ready);
+        self.queue = Queue::default();
+        self.dwell_s = None;
+        self.mode = Mode::Ready;
         self.received.clear();
         self.reset(world, out);
         if self.unfit {
@@ -241,7 +245,9 @@ impl Program for Grbl {
 
     fn alarm(&mut self, world: &mut World, out: &mut Vec<String>) {
         self.queue.clear();
-        (self.mode, self.dwell_s, world.board_powered) = (Mode::Locked, None, false);
+        self.mode = Mode::Locked;
+        self.dwell_s = None;
+        world.board_powered = false;
         out.extend(["ALARM:1", "[MSG:Reset to continue]"].map(str::to_owned));
     }
 

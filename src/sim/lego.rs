@@ -30,8 +30,8 @@ impl Lego {
                 "ready 1".to_owned()
             }
             ["move", seconds, goals @ ..] => {
-                (self.moving, world.board_powered) =
-                    (goals.iter().map(goal).collect::<Option<_>>().zip(seconds.parse().ok()), true);
+                self.moving = goals.iter().map(goal).collect::<Option<_>>().zip(seconds.parse().ok());
+                world.board_powered = true;
                 self.moving.is_none().then(|| "error a move that makes no sense".to_owned())?
             }
             ["stop"] => {

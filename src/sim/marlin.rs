@@ -85,7 +85,8 @@ impl Marlin {
     }
 
     fn execute(&mut self, command: &str, world: &mut World, out: &mut Vec<String>) {
-        let (built, extruder) = (world.blueprint.board_axes, FIRST_EXTRUDER + self.tool.0);
+        let built = world.blueprint.board_axes;
+        let extruder = FIRST_EXTRUDER + self.tool.0;
         let letter = |axis: usize| char::from(LETTERS.as_bytes()[axis]);
         let mut words = words(command).unwrap_or_default();
         words.retain(|&(name, _)| LETTERS.find(name).is_none_or(|axis| axis < built.min(FIRST_EXTRUDER)));
@@ -98,7 +99,8 @@ impl Marlin {
                 out.push("echo: cold extrusion prevented".to_owned())
             }
             Some(('G', 1)) => {
-                (self.feed, world.board_powered) = (value('F').unwrap_or(self.feed), true);
+                self.feed = value('F').unwrap_or(self.feed);
+                world.board_powered = true;
                 let own =
                     |&(name, to): &(char, f64)| (name, to + if name == letter(extruder) { self.tool.1 } else { 0.0 });
                 self.waiting.0.push(words.iter().map(own).collect());
@@ -119,7 +121,8 @@ impl Marlin {
             Some(('M', 110)) => self.last_number = value('N').unwrap_or(0.0) as u64,
             Some(('M', 114)) => {
                 // During a move it shows the goal, not the place.
-                let (steps, shown) = (self.queue.planned(), 0..built.min(FIRST_EXTRUDER));
+                let steps = self.queue.planned();
+                let shown = 0..built.min(FIRST_EXTRUDER);
                 let unit = |axis: usize| steps[axis] as f64 / self.limits[axis].steps_per_unit;
                 let units: String = shown.clone().map(|axis| format!("{}:{:.2} ", letter(axis), unit(axis))).collect();
                 let counts: String = shown.map(|axis| format!(" {}:{}", letter(axis), steps[axis])).collect();
@@ -158,7 +161,8 @@ impl Marlin {
     fn deliver(&mut self, out: &mut Vec<String>) {
         for words in std::mem::take(&mut self.waiting).0 {
             self.dropped.extend(words);
-            let (from, mut steps) = (self.queue.planned(), [0.0; AXES]);
+            let from = self.queue.planned();
+            let mut steps = [0.0; AXES];
             for (axis, to) in self.dropped.iter().filter_map(|&(letter, to)| Some((LETTERS.find(letter)?, to))) {
                 steps[axis] = ((to * self.limits[axis].steps_per_unit).round() - from[axis] as f64).abs();
             }
@@ -189,7 +193,8 @@ impl Program for Marlin {
     }
 
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
-        (*self, world.board_powered) = (Marlin::default(), false);
+        *self = Marlin::default();
+        world.board_powered = false;
         (0..16).for_each(|servo| world.set_pulses(ServoLine::Board(servo), None));
         out.extend(
             ["start", "Marlin ", "echo:Hardcoded Default Settings Loaded", "echo: M92 X80.00"].map(str::to_owned),
@@ -243,7 +248,8 @@ impl Program for Marlin {
     }
 
     fn alarm(&mut self, world: &mut World, out: &mut Vec<String>) {
-        (*self, world.board_powered) = (Marlin { halted: true, ..Marlin::default() }, false);
+        *self = Marlin { halted: true, ..Marlin::default() };
+        world.board_powered = false;
         out.push("Error:Printer halted. kill() called!".to_owned());
     }
 

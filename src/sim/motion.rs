@@ -87,7 +87,8 @@ impl Queue {
         let slowest = |limit: fn(&Limits) -> f64| {
             (0..AXES).map(|axis| limit(&limits[axis]) / direction[axis].abs()).fold(f64::MAX, f64::min)
         };
-        let (top_speed, acceleration) = (slowest(|it| it.speed).min(feed / 60.0), slowest(|it| it.acceleration));
+        let top_speed = slowest(|it| it.speed).min(feed / 60.0);
+        let acceleration = slowest(|it| it.acceleration);
         let entry_speed = self.blocks.back().map_or(0.0, |last| {
             let cosine: f64 = last.direction.iter().zip(direction).map(|(before, now)| before * now).sum();
             let straightness = ((1.0 + cosine) / 2.0).clamp(0.0, 1.0).sqrt();
@@ -131,7 +132,8 @@ impl Queue {
             self.done -= block.length;
             self.blocks.pop_front();
         }
-        (self.done, self.speed) = (0.0, 0.0);
+        self.done = 0.0;
+        self.speed = 0.0;
     }
 }
 

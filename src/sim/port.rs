@@ -61,7 +61,9 @@ fn plug(link: &Path) -> io::Result<File> {
 impl Port {
     pub fn open(world: &SharedWorld, program: impl Program) -> io::Result<Port> {
         let mut port = Port { folder: TempDir::with_prefix("cubebot-sim-")?, closing: Arc::default(), thread: None };
-        let (link, world, closing) = (port.path(), world.clone(), port.closing.clone());
+        let link = port.path();
+        let world = world.clone();
+        let closing = port.closing.clone();
         let master = plug(&link)?;
         let serve = move || serve(Some(master), &link, &world, program, &closing);
         port.thread = Some(thread::Builder::new().name("sim board".to_owned()).spawn(serve)?);
@@ -85,7 +87,8 @@ fn listen(master: Option<&mut File>) -> Option<Vec<u8>> {
     let bytes = master.and_then(|master| {
         let mut watched = [PollFd::new(master, PollFlags::IN)];
         let _ = poll(&mut watched, Some(&POLL));
-        let (events, mut bytes) = (watched[0].revents(), vec![0; 1024]);
+        let events = watched[0].revents();
+        let mut bytes = vec![0; 1024];
         let length = master.read(&mut bytes).unwrap_or(0);
         bytes.truncate(length);
         (length > 0 || !events.contains(PollFlags::HUP)).then_some(bytes)
@@ -97,11 +100,14 @@ fn listen(master: Option<&mut File>) -> Option<Vec<u8>> {
 }
 
 fn serve(mut master: Option<File>, link: &Path, world: &SharedWorld, mut program: impl Program, closing: &AtomicBool) {
-    let (mut attached, mut then, mut owed_s) = (false, Instant::now(), 0.0);
+    let mut attached = false;
+    let mut then = Instant::now();
+    let mut owed_s = 0.0;
     program.restart(&mut world.lock(), &mut Vec::new());
     while !closing.load(Ordering::Relaxed) {
         let bytes = listen(master.as_mut());
-        let (mut world, mut out) = (world.lock(), Vec::new());
+        let mut world = world.lock();
+        let mut out = Vec::new();
         let now = Instant::now();
         owed_s += (now - std::mem::replace(&mut then, now)).as_secs_f64() * world.blueprint.time_scale;
         while owed_s >= TICK_S {

@@ -1,6 +1,7 @@
 //! A simulated robot as a whole: its world, and its motor board if it has one.
 
 use std::io;
+use std::mem::discriminant;
 use std::path::PathBuf;
 
 use super::blueprint::{Blueprint, Firmware};
@@ -34,11 +35,29 @@ impl Robot {
         Ok(Robot { board: board.transpose()?, program, world })
     }
 
+    /// Gives the robot other measures where it stands, as a builder does with a screwdriver. Says whether that was
+    /// possible; it is not for another board or other parts.
+    pub fn refit(&self, blueprint: &Blueprint) -> bool {
+        let mut world = self.world.lock();
+        let kinds = |blueprint: &Blueprint| -> Vec<_> {
+            blueprint.parts.iter().map(|part| (part.name.clone(), discriminant(&part.actuator))).collect()
+        };
+        let old = &world.blueprint;
+        let fits = old.shape.name == blueprint.shape.name
+            && old.firmware == blueprint.firmware
+            && old.board_axes == blueprint.board_axes
+            && kinds(old) == kinds(blueprint);
+        if fits {
+            world.blueprint = blueprint.clone();
+        }
+        fits
+    }
+
     /// A robot whose board runs real firmware, built for this computer as `docs/testing.md` says.
     #[cfg(test)]
     pub fn with_firmware(blueprint: Blueprint, program: &std::path::Path) -> io::Result<Robot> {
-        let (bridge, world) =
-            (super::bridge::Bridge::start(program, blueprint.board_unfit)?, SharedWorld::new(blueprint));
+        let bridge = super::bridge::Bridge::start(program, blueprint.board_unfit)?;
+        let world = SharedWorld::new(blueprint);
         Ok(Robot { board: Some(Port::open(&world, bridge)?), program: None, world })
     }
 

@@ -47,7 +47,8 @@ impl Program for Sketch {
     }
 
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
-        (*self, world.board_powered) = (Sketch::default(), false);
+        *self = Sketch::default();
+        world.board_powered = false;
         out.push(world.blueprint.speech.ready.clone());
     }
 
@@ -81,7 +82,8 @@ impl Program for Sketch {
 
     /// It has no alarm, and hangs instead.
     fn alarm(&mut self, world: &mut World, _: &mut Vec<String>) {
-        (*self, world.board_powered) = (Sketch::default(), false);
+        *self = Sketch::default();
+        world.board_powered = false;
     }
 
     fn noise(&mut self, out: &mut Vec<String>) {

@@ -19,7 +19,8 @@ impl World {
             self.blueprint.parts.iter().zip(&self.goals_deg).filter(|(part, _)| part.marks_deg.contains_key("load"));
         let is_locked = self.body.is_gripped && jaws.any(|(part, goal)| self.holds(part, *goal));
         self.body.forbid(is_locked, "the cube could not be changed, as the jaws were shut");
-        (self.body.cube, self.body.twists) = (cube, 0);
+        self.body.cube = cube;
+        self.body.twists = 0;
         self.body.corners_cut.clear();
     }
 
@@ -50,8 +51,8 @@ impl World {
             else {
                 continue;
             };
-            let (mut by_deg, speed_deg_s) =
-                (steps[axis] as f64 / steps_per_degree, (rate(axis) / steps_per_degree).abs());
+            let mut by_deg = steps[axis] as f64 / steps_per_degree;
+            let speed_deg_s = (rate(axis) / steps_per_degree).abs();
             if let Some(flaw) = flaw {
                 self.body.slip_next |= by_deg > 0.0 && self.body.cocked && speed_deg_s > flaw.bounce_deg_s;
                 by_deg = flaw.follow(by_deg, speed_deg_s, self.body.is_twisting, &mut self.leads_deg[part]);
@@ -165,7 +166,8 @@ impl World {
     pub fn write_pca9685(&mut self, bytes: &[u8]) {
         let Some((&first, values)) = bytes.split_first() else { return };
         for (offset, &value) in values.iter().enumerate() {
-            let (asleep, counts_up) = (self.pca9685[0] & 0x10 != 0, self.pca9685[0] & 0x20 != 0);
+            let asleep = self.pca9685[0] & 0x10 != 0;
+            let counts_up = self.pca9685[0] & 0x20 != 0;
             let register = first.wrapping_add(if counts_up { offset as u8 } else { 0 });
             if register != 0xFE || asleep {
                 self.pca9685[usize::from(register)] = value;
@@ -175,7 +177,8 @@ impl World {
         let running = self.pca9685[0] & 0x10 == 0 && (15_000.0..25_000.0).contains(&(4096.0 * count_us));
         for channel in 0..16 {
             let word = |at: usize| u16::from_le_bytes([0, 1].map(|byte| self.pca9685[6 + 4 * channel + at + byte]));
-            let (on, off) = (word(0), word(2));
+            let on = word(0);
+            let off = word(2);
             let width_us = (running && off < 0x1000 && off > on).then(|| f64::from(off - on) * count_us);
             self.set_pulses(ServoLine::Pca9685(channel as u8), width_us);
         }

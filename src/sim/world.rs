@@ -96,7 +96,8 @@ impl World {
         let parts = blueprint.parts.len();
         let mut pca9685 = [0; 256];
         // At power-up the chip sleeps, and is set to 200 Hz.
-        (pca9685[0], pca9685[0xFE]) = (0x11, 30);
+        pca9685[0] = 0x11;
+        pca9685[0xFE] = 30;
         let mut world = World {
             blueprint,
             body: Body::new(parts),

@@ -42,7 +42,8 @@ impl Scramble {
 
 /// Opposite faces commute, so they come only as U D, R L and F B. That also rules out R L R.
 fn may_follow(last: FaceMove, next: FaceMove) -> bool {
-    let (last, next) = (last.face(), next.face());
+    let last = last.face();
+    let next = next.face();
     next != last && (next != last.opposite() || last < next)
 }
 

@@ -117,7 +117,8 @@ impl Calibration {
         match self.picture.sizes.get(number).map(|was| was.map(|pixels| pixels.0)) {
             // Scaling would be a guess: many cameras crop when their resolution changes.
             Some(was) if was != size => {
-                let ([width, height], [was_width, was_height]) = (size, was);
+                let [width, height] = size;
+                let [was_width, was_height] = was;
                 let reason = format!(
                     "has {was_width}×{was_height} for picture {number}, which is now {width}×{height}; set the camera \
                      back, calibrate anew, or remove this key and place the spots again"

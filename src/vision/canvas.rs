@@ -41,7 +41,8 @@ impl Canvas {
 
     /// A square outline that reaches `reach` pixels from `middle`.
     pub fn frame(&mut self, middle: Point, reach: f32, width: f32, colour: Rgb) {
-        let ([left, top], [right, bottom]) = (middle.map(|at| at - reach), middle.map(|at| at + reach));
+        let [left, top] = middle.map(|at| at - reach);
+        let [right, bottom] = middle.map(|at| at + reach);
         self.fill([left, top], [right, top + width], colour);
         self.fill([left, bottom - width], [right, bottom], colour);
         self.fill([left, top], [left + width, bottom], colour);

@@ -75,7 +75,8 @@ impl Grid {
 
     /// The same face, with the top that it has once the picture is turned clockwise by `degrees`.
     pub fn upright_after(&self, degrees: f32) -> Option<Grid> {
-        let ((sin, cos), mut corners) = (degrees.to_radians().sin_cos(), self.corners());
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let mut corners = self.corners();
         let turned = corners.map(|[x, y]| [x * cos - y * sin, x * sin + y * cos]);
         let top_left = upright(turned)?[0];
         corners.rotate_left(turned.iter().position(|&corner| corner == top_left)?);
@@ -96,7 +97,8 @@ impl Grid {
 
     /// The grid whose centre is at `cells` on this one.
     pub fn moved(&self, cells: Point) -> Grid {
-        let ([x, y], h) = (self.at(cells), &self.0);
+        let [x, y] = self.at(cells);
+        let h = &self.0;
         let shrink = 1.0 / (h[6] * cells[0] + h[7] * cells[1] + 1.0);
         Grid([h[0] * shrink, h[1] * shrink, x, h[3] * shrink, h[4] * shrink, y, h[6] * shrink, h[7] * shrink])
     }

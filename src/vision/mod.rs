@@ -30,7 +30,7 @@ pub(crate) use draw::draw;
 pub(crate) use learn::learn;
 pub(crate) use locate::{NoFace, Sighting, look_of_faces, see};
 pub(crate) use look::Look;
-pub(crate) use picture::{MAX_FILE_BYTES, Picture, PictureError, decode};
+pub(crate) use picture::{MAX_FILE_BYTES, Picture, PictureError, decode, decode_in_daemon};
 pub(crate) use read::{Agreement, Light, Reading, Refusal, Remedy, classify, confirm, guess};
 pub(crate) use spots::{draw_spots, see_spots, shows, teach};
 

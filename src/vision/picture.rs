@@ -17,6 +17,10 @@ pub(crate) const MAX_FILE_BYTES: u64 = 128 << 20;
 const MAX_PIXELS: u64 = 210_000_000;
 /// What the largest picture takes at 8 bits a colour.
 const MAX_DECODED_BYTES: u64 = 3 * MAX_PIXELS;
+/// The most memory that the daemon spends on decoding one picture. It holds a camera's largest frame, 4,096 pixels
+/// square, and a phone's usual 12 million pixels.
+const MAX_BYTES_IN_DAEMON: u64 = 52_000_000;
+
 /// Larger pictures are shrunk as soon as they are decoded, so that six of them fit a Pi's memory.
 const MAX_KEPT_SIDE: u32 = 2048;
 
@@ -36,12 +40,19 @@ pub(crate) enum PictureError {
     TooLarge,
     #[error("takes {needed_mb} MB to decode, which this computer cannot spare; scale it down")]
     NoMemory { needed_mb: u64 },
+    #[error(
+        "takes {needed_mb} MB to decode, and the robot spends at most {} MB on a picture; scale it down to 2,000 pixels a side",
+        MAX_BYTES_IN_DAEMON / 1_000_000
+    )]
+    TooLargeForDaemon { needed_mb: u64 },
 }
 
 impl PictureError {
     pub fn code(&self) -> Code {
         match self {
-            PictureError::TooLarge | PictureError::NoMemory { .. } => Code::Limit,
+            PictureError::TooLarge | PictureError::NoMemory { .. } | PictureError::TooLargeForDaemon { .. } => {
+                Code::Limit
+            }
             _ => Code::Syntax,
         }
     }
@@ -98,6 +109,20 @@ impl Picture {
 
 /// Reads a JPEG or PNG file's bytes.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Picture, PictureError> {
+    decode_if(bytes, ensure_memory)
+}
+
+/// The same for an upload or a camera's frame. The daemon has motors to look after, so it refuses a large picture by its
+/// header.
+pub(crate) fn decode_in_daemon(bytes: &[u8]) -> Result<Picture, PictureError> {
+    decode_if(bytes, |needed| match needed {
+        ..=MAX_BYTES_IN_DAEMON => ensure_memory(needed),
+        _ => Err(PictureError::TooLargeForDaemon { needed_mb: needed / 1_000_000 }),
+    })
+}
+
+/// `may_spend` is told how many bytes decoding takes, before any of them is taken.
+fn decode_if(bytes: &[u8], may_spend: impl Fn(u64) -> Result<(), PictureError>) -> Result<Picture, PictureError> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(PictureError::TooLarge);
     }
@@ -122,7 +147,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Picture, PictureError> {
         return Err(PictureError::CutOff);
     }
     // A JPEG in several scans also keeps two bytes a sample until its last.
-    ensure_memory(decoder.total_bytes() * if passes > Some(1) { 3 } else { 1 })?;
+    may_spend(decoder.total_bytes() * if passes > Some(1) { 3 } else { 1 })?;
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder)?;
     let shrunk_by = width.max(height).div_ceil(MAX_KEPT_SIDE);
@@ -159,7 +184,8 @@ fn ensure_memory(decoded_bytes: u64) -> Result<(), PictureError> {
 /// EXIF thumbnail has an end marker of its own; a second start marker means that another frame began
 /// before this one ended.
 fn jpeg_scans(bytes: &[u8]) -> Option<usize> {
-    let (mut at, mut scans) = (2, 0);
+    let mut at = 2;
+    let mut scans = 0;
     loop {
         at += bytes.get(at..)?.iter().position(|&byte| byte == 0xFF)? + 1;
         scans += usize::from(*bytes.get(at)? == 0xDA);

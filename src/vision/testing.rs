@@ -41,7 +41,8 @@ impl Camera {
     fn new(faces: [Face; 3], rng: &mut ChaCha8Rng) -> Camera {
         let ahead =
             -faces.map(|face| normal(face) * rng.random_range(0.85..1.15)).iter().sum::<Vector3<f32>>().normalize();
-        let (level, roll) = (ahead.cross(&Vector3::y()).normalize(), rng.random_range(0.0..6.0f32));
+        let level = ahead.cross(&Vector3::y()).normalize();
+        let roll = rng.random_range(0.0..6.0f32);
         let right = level * roll.cos() + ahead.cross(&level) * roll.sin();
         let thing = |pixel: u32| {
             let [x, y] = [pixel % SIZE[0], pixel / SIZE[0]];
@@ -125,7 +126,8 @@ impl Rig {
     /// The lines that put a spot on the shaft over each centre.
     pub fn spots_on_shafts(&self) -> String {
         let spot = |face: Face| {
-            let (number, place) = (face.index() / 3, 9 * face.index());
+            let number = face.index() / 3;
+            let place = 9 * face.index();
             let pixels: Vec<_> =
                 [1, 3, 5, 7].iter().flat_map(|edge| self.cameras[number].pixels(place + edge)).collect();
             let [x, y] = [0, 1].map(|axis| pixels.iter().map(|at| at[axis]).sum::<f32>() as usize / pixels.len());

@@ -77,7 +77,8 @@ fn the_decoder_finds_the_cheapest_cube_and_its_margins() {
             rival.edges.swap(b, c);
             assert!(total(&rival.stickers().0.map(Face::index)) > total(&best) - 1e-3);
         }
-        let (at, colour) = (9 * rng.random_range(0..6) + rng.random_range(0..4), rng.random_range(0..6));
+        let at = 9 * rng.random_range(0..6) + rng.random_range(0..4);
+        let colour = rng.random_range(0..6);
         let mut pinned = costs;
         pinned[at][colour] -= 100.0;
         let rival = Assemblies::new(&pinned).best(Class::LEGAL);
@@ -208,7 +209,8 @@ fn a_later_look_confirms_only_the_stickers_that_it_shows_as_they_should_be() {
     let reading = read(&camera.scan(&cube)).unwrap();
     let mut popped = cube;
     popped.0.swap(5, 10);
-    let (hidden, wrong) = (Places::from_iter([0, 4, 30]) | Places::of_face(Face::B), Places::from_iter([5, 10]));
+    let hidden = Places::from_iter([0, 4, 30]) | Places::of_face(Face::B);
+    let wrong = Places::from_iter([5, 10]);
     let whole = reading.check(&look_of_faces(&camera.scan(&cube)).without(hidden), &cube);
     assert_eq!((whole.agreement, whole.confirmed), (Agreement::Agrees, !hidden));
     let broken = reading.check(&look_of_faces(&camera.scan(&popped)), &cube);
@@ -260,7 +262,8 @@ fn a_learned_grid_is_where_the_face_was() {
     let stickers = Camera::new(0.0).cube().stickers();
     let frame = |side: Face| {
         Picture::from(image::RgbImage::from_fn(200, 160, |x, y| {
-            let (x, y) = (x.wrapping_sub(50) as usize, y.wrapping_sub(20) as usize);
+            let x = x.wrapping_sub(50) as usize;
+            let y = y.wrapping_sub(20) as usize;
             let on_sticker = [x, y].iter().all(|at| *at < 120 && (3..37).contains(&(at % 40)));
             if on_sticker { COLOURS[stickers.face(side)[y / 40 * 3 + x / 40].index()] } else { [20; 3] }.into()
         }))

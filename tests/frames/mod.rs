@@ -106,7 +106,8 @@ impl Scene {
         let exposure = 1.0 + self.drift * rng.random_range(-1.0..1.0);
         let gain = self.gain.map(|gain| gain * exposure * (1.0 + self.drift / 2.0 * rng.random_range(-1.0..1.0)));
         let sharp = RgbImage::from_fn(self.size[0], self.size[1], |x, y| {
-            let (x, y) = (x as f32, y as f32);
+            let x = x as f32;
+            let y = y as f32;
             let colour = front(x, y).unwrap_or_else(|| self.behind(x, y));
             let falloff = 1.05 - 0.1 * x / self.size[0] as f32;
             Rgb([0, 1, 2].map(|channel| (colour[channel] * gain[channel] * falloff) as u8))
@@ -130,7 +131,8 @@ impl Scene {
 
     /// The colour at a pixel, if the cube or a gripper is there.
     fn on_face(&self, letters: &[u8], side: usize, x: f32, y: f32) -> Option<[f32; 3]> {
-        let (x, y) = ((x - self.centre[0]) / self.pitch, (y - self.centre[1]) / self.pitch);
+        let x = (x - self.centre[0]) / self.pitch;
+        let y = (y - self.centre[1]) / self.pitch;
         let (sin, cos) = self.roll_deg.to_radians().sin_cos();
         let (x, y) = (x * cos + y * sin, y * cos - x * sin);
         // The camera stands eight cells from the face.
@@ -145,7 +147,8 @@ impl Scene {
         }
         let sticker = 3 * (v + 1.5) as usize + (u + 1.5) as usize;
         let colour = self.scheme[b"URFDLB".iter().position(|&letter| letter == letters[sticker])?].map(f32::from);
-        let (du, dv) = (u - u.round(), v - v.round());
+        let du = u - u.round();
+        let dv = v - v.round();
         // A square with rounded corners.
         let reach = (du.powi(8) + dv.powi(8)).powf(0.125);
         let inked = self.logo && (side, sticker) == (0, 4) && reach < 0.3 && ((du + dv) * 25.0).sin() > 0.0;

@@ -62,8 +62,8 @@ test("every screen fits a phone and a laptop, with the stop in one place", () =>
   }));
 
 test("every file of the page is built into the binary", () => {
-  const listed = readFileSync("src/app/web/assets.rs", "utf8");
-  const files = readdirSync("src/app/web/page").filter((name) => !name.endsWith(".d.ts"));
+  const listed = readFileSync("src/web/server/assets.rs", "utf8");
+  const files = readdirSync("src/web/page").filter((name) => !name.endsWith(".d.ts"));
   assert.deepEqual(
     files.filter((name) => !listed.includes(`"${name}",`)),
     [],

@@ -47,7 +47,8 @@ impl Layout {
 
     /// Where a sticker, numbered in Kociemba's order, stands in the text.
     pub(super) fn position(self, sticker: usize) -> usize {
-        let (face, cell) = (Face::ALL[sticker / 9], sticker % 9);
+        let face = Face::ALL[sticker / 9];
+        let cell = sticker % 9;
         let among = |faces: &[Face]| faces.iter().position(|&other| other == face).unwrap_or(0);
         match (self, face) {
             (Layout::Faces(order), _) => among(&order) * 9 + cell,

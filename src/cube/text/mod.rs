@@ -68,8 +68,8 @@ pub(crate) fn read(text: &str, layout: Option<Layout>) -> Result<Reading, CubeEr
 /// What `text`, which reads as `cube`, has at the centres of U, R, F, D, L and B. Pieces have no centres.
 pub(crate) fn centre_symbols(text: &str, cube: &Cube) -> Option<[String; 6]> {
     let typed = Some(Typed::split(text)).filter(|typed| typed.symbols.len() == 54)?;
-    let (colours, mut layouts) =
-        (typed.colours()?, typed.labels.map(Layout::Faces).into_iter().chain(typed.shape).chain(Layout::USUAL));
+    let colours = typed.colours()?;
+    let mut layouts = typed.labels.map(Layout::Faces).into_iter().chain(typed.shape).chain(Layout::USUAL);
     let layout = layouts.find(|layout| layout.cube(&colours) == Some(*cube))?;
     Some(std::array::from_fn(|face| typed.symbols[layout.position(9 * face + 4)].clone()))
 }

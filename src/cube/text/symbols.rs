@@ -59,7 +59,8 @@ impl Typed {
         for symbol in words(text).filter(|word| !is_label(word)).flat_map(symbols) {
             *counts.entry(symbol.to_uppercase()).or_default() += 1;
         }
-        let (mut face, mut stickers) = (None, Vec::new());
+        let mut face = None;
+        let mut stickers = Vec::new();
         for word in words(text) {
             if is_label(word) || (way.without_rare && symbols(word).iter().any(|it| counts[&it.to_uppercase()] < 9)) {
                 face = named_face(word).or(face);

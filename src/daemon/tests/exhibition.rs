@@ -3,7 +3,7 @@
 use super::*;
 use crate::daemon::{JobRequest, LoopRequest, RunOptions};
 use crate::records::Totals;
-use crate::run::{Assignment, Wish};
+use crate::run::{Assignment, PauseRequest};
 
 fn start_paused(bench: &Bench, job: Job, cube: Cube) {
     bench.reach(State::Idle);
@@ -21,7 +21,7 @@ fn single_steps_get_every_kind_of_robot_to_the_end() {
         let mut steps = 0;
         while bench.state() == State::Busy {
             let before = bench.controller.status().run.map_or(0, |run| run.step_ms);
-            let _ = bench.controller.wish(Wish::Step);
+            let _ = bench.controller.request_pause(PauseRequest::Step);
             wait_for("a step", || bench.controller.status().run.is_none_or(|run| run.step_ms > before));
             steps += 1;
             assert!(steps < 100, "{name} goes round in circles");
@@ -36,17 +36,17 @@ fn a_pause_holds_the_robot_and_its_timer_and_a_cube_taken_meanwhile_is_missed() 
     let bench = Bench::slow(preset("cubebot"));
     for taken in [false, true] {
         bench.start_until_twisting(1);
-        bench.controller.wish(Wish::Pause).unwrap();
+        bench.controller.request_pause(PauseRequest::Pause).unwrap();
         let ms = || bench.controller.status().run.unwrap().ms;
         wait_for("the timer to stand", || (ms(), bench.is_still_for(Duration::from_millis(50))) == (ms(), true));
         let twists = bench.world().body.twists;
         bench.world().body.cube.take_if(|_| taken);
-        bench.controller.wish(Wish::Resume).unwrap();
+        bench.controller.request_pause(PauseRequest::Resume).unwrap();
         let run = bench.end();
         assert_eq!(run.error.as_deref(), taken.then_some("no-cube"));
         assert_eq!(bench.world().body.twists == twists, taken);
     }
-    assert_eq!(bench.controller.wish(Wish::Pause).unwrap_err().code, Code::State);
+    assert_eq!(bench.controller.request_pause(PauseRequest::Pause).unwrap_err().code, Code::State);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::hardware::Latch;
-use crate::hardware::motors::Readying;
+use crate::hardware::motors::Preparation;
 use crate::robot::Goal;
 
 #[test]
@@ -52,7 +52,7 @@ fn a_board_that_fails_and_comes_back_between_two_orders_fails_the_second() {
     bench.reach(State::Idle);
     let motors = &bench.controller.rig.motors;
     let mut permit = Latch::default().start(Instant::now()).unwrap();
-    let mut lease = motors.lease(&mut permit, Readying::Usual).unwrap();
+    let mut lease = motors.lease(&mut permit, Preparation::Usual).unwrap();
     bench.world().board_fault = Some(BoardFault::Restart);
     bench.reach(State::Fault);
     bench.world().board_fault = None;

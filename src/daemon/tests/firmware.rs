@@ -21,7 +21,8 @@ fn bench_of(name: &str, text: &str, tamper: impl FnOnce(&mut Blueprint)) -> Benc
     let program =
         program.unwrap_or_else(|| panic!("{variable} must name {name}, built for this computer; see docs/testing.md"));
     let workshop = Workshop::built_by(text, |mut blueprint| {
-        (blueprint.time_scale, blueprint.camera_shrunk_by) = (1.0, 4);
+        blueprint.time_scale = 1.0;
+        blueprint.camera_shrunk_by = 4;
         tamper(&mut blueprint);
         sim::Robot::with_firmware(blueprint, &program).unwrap()
     });
@@ -42,7 +43,8 @@ fn stop_once(bench: &Bench, after_ms: u64) -> f64 {
     let before = bench.world().travelled_deg;
     bench.controller.stopper().stop(Cause::Request);
     bench.end();
-    let (halted, state) = (bench.world().travelled_deg, bench.state());
+    let halted = bench.world().travelled_deg;
+    let state = bench.state();
     thread::sleep(Duration::from_millis(300));
     // Marlin's stop is no brake, and is on its way when the run ends.
     let late = bench.world().travelled_deg - halted;
@@ -121,10 +123,13 @@ fn cuts_corners(name: &str, kind: &str) -> Bench {
             .replace("= 20 ", &format!("= {cut_deg} "))
             .replace("= \"grbl\"", &format!("= '{kind}'"));
         let bench = bench_of(name, &text, |robot| robot.camera_shrunk_by = 2).taught();
-        let (mut motion_ms, mut planned_ms, mut corners) = (0, 0, 0);
+        let mut motion_ms = 0;
+        let mut planned_ms = 0;
+        let mut corners = 0;
         for run in (0..3).map(|seed| bench.solves(random_cube(seed))) {
             motion_ms += run.stages.iter().filter(|stage| stage.name == "execute").map(|stage| stage.ms).sum::<u64>();
-            (planned_ms, corners) = (planned_ms + run.step_ms, corners + bench.world().body.corners_cut.len());
+            planned_ms = planned_ms + run.step_ms;
+            corners = corners + bench.world().body.corners_cut.len();
         }
         println!(
             "{name}, cutting {cut_deg} degrees: {corners} corners cut, {motion_ms} ms for steps of {planned_ms} ms"

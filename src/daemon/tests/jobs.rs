@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::cube::patterns;
-use crate::daemon::buttons;
+use crate::daemon::background::buttons;
 
 #[test]
 fn a_cube_is_solved_through_every_stage_and_leaves_a_record() {

@@ -3,7 +3,7 @@
 
 use super::*;
 use crate::hardware::Latch;
-use crate::hardware::motors::Readying;
+use crate::hardware::motors::Preparation;
 use crate::robot::{DESIGNS, Ending, Goal, Planner, Pose};
 use crate::sim::Actuator;
 use crate::solve::Limits;
@@ -74,7 +74,8 @@ fn jaws_with_no_load_position_keep_a_second_cube_out() {
 
 #[test]
 fn wrists_may_have_half_a_turn_to_one_side_or_be_reversed() {
-    let (four, two) = (preset("four-grippers"), preset("two-grippers").replace("rest_pulse_us = 1500", ""));
+    let four = preset("four-grippers");
+    let two = preset("two-grippers").replace("rest_pulse_us = 1500", "");
     for text in [
         four.replace("= [0, 90]", "= [0, 180]"),
         four.replace("= [0, 90]", "= [-90, 90]").replace("reversed = false", "reversed = true"),
@@ -140,9 +141,9 @@ fn solves_forty(text: &str) {
     bench.world().camera_fault = Some(CameraFault::Unplugged);
     let rig = &bench.controller.rig;
     wait_for("the motors", || rig.motors.device.problem().is_none());
-    let (planner, mut permit) =
-        (Planner::new(rig.description.mechanism()), Latch::default().start(Instant::now()).unwrap());
-    let mut lease = rig.motors.lease(&mut permit, Readying::Usual).unwrap();
+    let planner = Planner::new(rig.description.mechanism());
+    let mut permit = Latch::default().start(Instant::now()).unwrap();
+    let mut lease = rig.motors.lease(&mut permit, Preparation::Usual).unwrap();
     for cube in (0..40).map(random_cube) {
         bench.insert(Some(cube.stickers()));
         let solution = rig.engine.search(&cube, 0, &Limits::new().nodes(0));

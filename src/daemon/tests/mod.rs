@@ -25,11 +25,11 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 
-use super::blueprint::blueprint;
-use super::platform::Simulation;
+use super::platform::blueprint::blueprint;
+use super::platform::computer::Simulation;
 use super::{Controller, Jog, Platform, RunReport, State};
-use crate::app::config::Config;
-use crate::app::presets::PRESETS;
+use crate::config::file::Config;
+use crate::config::presets::PRESETS;
 use crate::cube::{Cube, Stickers, parse_moves};
 use crate::error::{Code, Failure};
 use crate::hardware::{Cause, QUIET_AFTER_A_STOP};
@@ -83,7 +83,8 @@ fn wait_for(what: &str, condition: impl Fn() -> bool) {
 
 /// Every file under `folder` by its path from there, with its bytes. `None` if one goes meanwhile.
 fn snapshot(folder: &Path) -> Option<Vec<(std::path::PathBuf, Vec<u8>)>> {
-    let (mut files, mut open) = (Vec::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut open = vec![folder.to_owned()];
     while let Some(path) = open.pop() {
         match fs::read_dir(&path) {
             Ok(entries) => open.extend(entries.flatten().map(|entry| entry.path())),
@@ -223,8 +224,10 @@ impl Bench {
     /// As if the daemon were killed and started again. From this moment nothing of the old one reaches
     /// the robot, and the new one gets a copy of the disk as it is now.
     fn crash(&mut self) {
-        let (disk, mut world) = (TempDir::new().unwrap(), self.workshop.robot.world.lock());
-        (world.pins_frozen, world.board_fault) = (true, Some(BoardFault::Unplugged));
+        let disk = TempDir::new().unwrap();
+        let mut world = self.workshop.robot.world.lock();
+        world.pins_frozen = true;
+        world.board_fault = Some(BoardFault::Unplugged);
         // While the world is held no motor gets on, so the disk soon stays as it is.
         let look = || snapshot(self.platform.simulation.as_ref().unwrap().folder.path());
         let files = std::iter::repeat_with(|| look().filter(|first| look().as_ref() == Some(first))).flatten().next();
@@ -236,7 +239,8 @@ impl Bench {
         self.controller.shut_down();
         self.wait_for_standstill();
         let mut world = self.world();
-        (world.pins_frozen, world.board_fault) = (false, None);
+        world.pins_frozen = false;
+        world.board_fault = None;
         drop(world);
         self.workshop.platform = platform_of(self.robot.clone(), disk);
         self.controller = self.workshop.controller();

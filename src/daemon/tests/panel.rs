@@ -1,7 +1,7 @@
 //! Buttons of either kind, the buzzer, the lamp and what the display is given.
 
 use super::*;
-use crate::daemon::{buttons, screens};
+use crate::daemon::background::{buttons, screens};
 
 fn attended(text: &str) -> Bench {
     let bench = Bench::slow(text);

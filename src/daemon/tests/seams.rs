@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::*;
 use crate::cube::pieces::EDGE_STICKERS;
-use crate::daemon::{signals, supervisor};
+use crate::daemon::background::{signals, supervisor};
 
 #[test]
 fn a_stop_that_overtakes_a_start_or_a_jog_still_wins() {
@@ -54,7 +54,8 @@ fn few_twists_follow_when_the_cube_is_taken_out_of_any_robot_in_any_job() {
             bench.start(job, Some(random_cube(3)));
             wait_for("a third twist", || bench.world().body.twists >= 3);
             let mut world = bench.world();
-            (world.body.cube, world.body.twists) = (None, 0);
+            world.body.cube = None;
+            world.body.twists = 0;
             drop(world);
             assert_eq!(bench.end().error.as_deref(), Some("no-cube"), "{name}");
             assert!(bench.world().body.twists <= 6, "{name}");
@@ -128,7 +129,8 @@ fn a_button_that_dies_stops_the_run() {
 #[test]
 fn an_emptied_calibration_is_a_warning_and_costs_neither_its_values_nor_its_backup() {
     let bench = Bench::on(Workshop::new("", |robot| robot.camera_quarters = 1));
-    let (file, good) = (bench.config().calibration, "[picture]\nrotation = 270\n");
+    let file = bench.config().calibration;
+    let good = "[picture]\nrotation = 270\n";
     [&file, &file.with_extension("toml.bak")].into_iter().for_each(|path| fs::write(path, good).unwrap());
     bench.solves(random_cube(6));
     fs::write(&file, "").unwrap();
@@ -141,7 +143,9 @@ fn an_emptied_calibration_is_a_warning_and_costs_neither_its_values_nor_its_back
 
 #[test]
 fn the_watchdog_is_fed_while_requests_hold_every_thread_of_their_pool() {
-    let (bench, runtime, fed) = (Bench::new(""), signals::runtime().unwrap(), AtomicUsize::new(0));
+    let bench = Bench::new("");
+    let runtime = signals::runtime().unwrap();
+    let fed = AtomicUsize::new(0);
     let gate = Arc::new(Mutex::new(()));
     let shut = lock(&gate);
     for gate in [(); 16].map(|()| gate.clone()) {

@@ -1,10 +1,10 @@
 //! `setup` on robots that are put together in every wrong way.
 
 use super::*;
-use crate::app::setup::{Findings, Person, Question, set_up};
 use crate::daemon::Trial;
+use crate::daemon::jobs::first_checks::{Findings, Person, Question, set_up};
 use crate::hardware::StopSignal;
-use crate::hardware::pins::Pull;
+use crate::hardware::pins::header::Pull;
 use crate::sim::Actuator;
 
 /// Answers by looking at the simulated robot.
@@ -71,9 +71,11 @@ fn run_setup(workshop: &Workshop, cube: Cube, agrees_to_write: bool) -> Findings
 #[test]
 fn mixes_of_reversed_turntable_and_turned_and_mirrored_camera_are_repaired() {
     for case in (0..16).step_by(3) {
-        let (reversed, mirrored) = (case & 4 != 0, case & 8 != 0);
+        let reversed = case & 4 != 0;
+        let mirrored = case & 8 != 0;
         let workshop = Workshop::new("# my robot\n[robot]\n", |robot| {
-            (robot.camera_quarters, robot.camera_mirrored) = (case & 3, mirrored);
+            robot.camera_quarters = case & 3;
+            robot.camera_mirrored = mirrored;
             reversed.then(|| reverse(robot, 1));
         });
         // A solved cube fits every mounting, and needs some twists first.
@@ -106,7 +108,9 @@ fn a_camera_that_is_slanted_or_stands_on_a_corner_is_set_up_and_calibrated() {
         [("cubotino", 0.0, 0.25, false, 0), ("cubotone", 43.3, 0.1, false, 315), ("cubotone", -46.7, 0.0, true, 315)]
     {
         let workshop = Workshop::new(preset(name), |robot| {
-            (robot.camera_tilt_deg, robot.camera_slant, robot.camera_mirrored) = (tilt_deg, slant, mirrored);
+            robot.camera_tilt_deg = tilt_deg;
+            robot.camera_slant = slant;
+            robot.camera_mirrored = mirrored;
         });
         let changes = run_setup(&workshop, random_cube(24), true).changes;
         assert_eq!(changes.first(), (rotation != 0).then(|| format!("picture.rotation = {rotation}")).as_ref());

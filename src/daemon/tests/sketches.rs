@@ -26,8 +26,8 @@ fn each_published_sketch_is_sent_what_it_understands() {
     thread::scope(|scope| {
         for (maker, wanted) in wanted {
             scope.spawn(move || {
-                let (bench, began) =
-                    (Bench::on(Workshop::new(&documented(maker), |robot| robot.time_scale = 4.0)), Instant::now());
+                let bench = Bench::on(Workshop::new(&documented(maker), |robot| robot.time_scale = 4.0));
+                let began = Instant::now();
                 let run = bench.run(Job::Moves(parse_moves("R F2 L'").unwrap()), Some(Cube::SOLVED));
                 assert_eq!(run.outcome, Some(Outcome::Done), "{maker}: {run:?}");
                 wait_for(maker, || bench.cube() == Some(scrambled("R F2 L'")));

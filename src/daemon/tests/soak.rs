@@ -95,7 +95,8 @@ impl Day {
 
     /// Puts a cube in. Gives a job for it, and how that must end if nothing goes wrong.
     fn some_job(&mut self) -> (Job, Outcome) {
-        let (mut cube, other) = (self.some_cube(), self.some_cube());
+        let mut cube = self.some_cube();
+        let other = self.some_cube();
         let corrected = Job::Solve { method: Method::Kociemba, correction: Some(cube) };
         let kind = self.rng.random_range(0..12);
         let job = match kind {
@@ -125,17 +126,19 @@ impl Day {
     /// Half the time, has something go wrong once the joints have moved by up to `within_deg`.
     fn maybe_mishap(&mut self, within_deg: f64) -> Option<Mishap> {
         let mishap = MISHAPS.choose_weighted(&mut self.rng, |(_, weight)| *weight).unwrap().0;
-        let (share, edge) = (self.rng.random_range(0.0f64..1.0).powi(2), *EDGE_STICKERS.choose(&mut self.rng).unwrap());
+        let share = self.rng.random_range(0.0f64..1.0).powi(2);
+        let edge = *EDGE_STICKERS.choose(&mut self.rng).unwrap();
         self.rng.random_bool(0.5).then_some(())?;
-        let (has_spindles, bench) = (self.bench.controller.mechanism().has_spindles(), &mut self.bench);
+        let has_spindles = self.bench.controller.mechanism().has_spindles();
+        let bench = &mut self.bench;
         // A cube on shafts cannot be taken out.
         (!has_spindles || mishap != Mishap::CubeTakenOut).then_some(())?;
         let when = bench.world().travelled_deg + share * within_deg;
         wait_for("the moment", || bench.world().travelled_deg >= when || bench.state() != State::Busy);
         match mishap {
             Mishap::Stop => {
-                let (met_a_task, twists) =
-                    (bench.controller.stopper().stop_any_task(Cause::Request), bench.world().body.twists);
+                let met_a_task = bench.controller.stopper().stop_any_task(Cause::Request);
+                let twists = bench.world().body.twists;
                 wait_for("the stop", || bench.state() != State::Busy);
                 assert!(!met_a_task || matches!(bench.state(), State::Stopped | State::Fault), "a stop was lost");
                 // A board has one step under way and the next in its buffer. A spindle's twist takes
@@ -174,8 +177,11 @@ impl Day {
         let bench = &self.bench;
         wait_for("the end", || bench.state() != State::Busy);
         let mut world = bench.world();
-        (world.board_fault, world.camera_fault, world.panic_next) = (None, None, None);
-        (world.body.slip_next, world.body.pop_when_solved) = (false, None);
+        world.board_fault = None;
+        world.camera_fault = None;
+        world.panic_next = None;
+        world.body.slip_next = false;
+        world.body.pop_when_solved = None;
         drop(world);
         press(bench, false);
         // A fault that came as the run ended is found by the device's next look.
@@ -232,7 +238,8 @@ impl Day {
             self.jog_about();
         }
         self.jogs.clear();
-        let ((job, expected), asked) = (self.some_job(), Instant::now());
+        let (job, expected) = self.some_job();
+        let asked = Instant::now();
         if self.rng.random_bool(0.05) {
             self.bench.controller.stopper().stop(Cause::Request);
             assert!(self.bench.controller.start(job.clone(), asked).is_err(), "a stop was lost to an earlier start");
@@ -308,7 +315,8 @@ fn a_day_has_no_collision_no_false_solve_no_lost_stop_or_record_and_no_leak() {
         thread::sleep(Duration::from_millis(500));
         footprint()
     };
-    let (early, late) = (go(each / 3), go(each - each / 3));
+    let early = go(each / 3);
+    let late = go(each - each / 3);
     let mut tally = BTreeMap::<String, usize>::new();
     days.iter().flat_map(|day| &day.tally).for_each(|(what, count)| *tally.entry(what.clone()).or_default() += count);
     println!("Soak of {} runs: {tally:?}", each * days.len() as u64);

@@ -160,8 +160,10 @@ fn a_lesson_names_a_motor_that_is_reversed_or_on_another_face_and_leaves_the_cub
     let reverse =
         |robot: &mut Blueprint| robot.parts[2].actuator = Actuator::Axis { axis: 2, steps_per_degree: -4.4444 };
     let swap = |robot: &mut Blueprint| {
-        let (up, right) = (robot.parts[0].actuator.clone(), robot.parts[1].actuator.clone());
-        (robot.parts[0].actuator, robot.parts[1].actuator) = (right, up);
+        let up = robot.parts[0].actuator.clone();
+        let right = robot.parts[1].actuator.clone();
+        robot.parts[0].actuator = right;
+        robot.parts[1].actuator = up;
     };
     for (tamper, words) in [(reverse as fn(&mut Blueprint), ["front", "reversed"]), (swap, ["up", "right"])] {
         let bench = with_cameras(preset("six-motors"), tamper);

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::app::positions;
+use crate::config::positions;
 use crate::sim::Flaw;
 
 /// The reference robot with flaws of its own, and the `robot.speed_percent` from which one of them shows.
@@ -15,7 +15,8 @@ fn flawed(seed: u64) -> (Bench, f64) {
     shares[seed as usize % 3] = limit_percent / 100.0;
     let [spin, twist, flip] = shares;
     let workshop = Workshop::new(preset("cubebot"), |robot| {
-        (robot.camera_shrunk_by, robot.camera_tilt_deg) = (2, rng.random_range(-8.0..8.0));
+        robot.camera_shrunk_by = 2;
+        robot.camera_tilt_deg = rng.random_range(-8.0..8.0);
         let never = f64::INFINITY;
         let sound = Flaw { stall_deg_s: never, twisting_stall_deg_s: never, backlash_deg: 0.0, bounce_deg_s: never };
         for part in &mut robot.parts {
@@ -79,7 +80,8 @@ fn measured_times_fit_the_config_and_the_cube_is_left_as_it_was() {
 fn a_servo_goes_beyond_its_travel_only_when_told_and_that_can_be_its_new_position() {
     let bench = Bench::new(preset("cubotino"));
     bench.reach(State::Idle);
-    let (robot, status) = (bench.config(), || bench.controller.status());
+    let robot = bench.config();
+    let status = || bench.controller.status();
     let cover = robot.joint_named("cover").unwrap();
     let scale = robot.servo(cover).unwrap();
     let us = scale.angle_deg(scale.pulse_us(robot.mechanism().joints()[cover].travel_deg.unwrap()[0]));

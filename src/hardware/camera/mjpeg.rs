@@ -25,7 +25,7 @@ enum State {
     LengthHigh,
     LengthLow(u8),
     /// So many bytes of a segment are left.
-    Segment(usize),
+    Stretch(usize),
     /// Compressed data, which runs until a marker.
     Data,
 }
@@ -56,13 +56,16 @@ impl Splitter {
     fn push(&mut self, byte: u8) -> Option<Vec<u8>> {
         if self.state == State::Outside || self.frame.len() >= MAX_FRAME {
             self.frame.clear();
-            (self.state, self.nest) = (State::Outside, 0..0);
+            self.state = State::Outside;
+            self.nest = 0..0;
         }
         self.frame.push(byte);
         self.recent = [self.recent[1], self.recent[2], byte];
         // A frame that is cut off within a segment swallows the start of the next one.
         if self.recent == [0xFF, START, 0xFF] && !self.nest.contains(&self.frame.len()) {
-            (self.frame, self.state, self.nest) = (vec![0xFF, START, 0xFF], State::Header, 0..0);
+            self.frame = vec![0xFF, START, 0xFF];
+            self.state = State::Header;
+            self.nest = 0..0;
         }
         let escaped = std::mem::take(&mut self.escaped);
         let after_segment = if self.marker == SCAN { State::Data } else { State::Header };
@@ -75,17 +78,18 @@ impl Splitter {
                     if (0xE0..=0xEF).contains(&self.marker) && length >= THUMBNAIL {
                         self.nest = self.frame.len() + 3..self.frame.len() + length - 1;
                     }
-                    State::Segment(length - 2)
+                    State::Stretch(length - 2)
                 }
             },
-            (State::Segment(1), ..) => after_segment,
-            (State::Segment(left), ..) => State::Segment(left - 1),
+            (State::Stretch(1), ..) => after_segment,
+            (State::Stretch(left), ..) => State::Stretch(left - 1),
             (state, _, 0xFF) => {
                 self.escaped = true;
                 state
             }
             (_, true, START) => {
-                (self.frame, self.nest) = (vec![0xFF, START], 0..0);
+                self.frame = vec![0xFF, START];
+                self.nest = 0..0;
                 State::Header
             }
             (State::Data, true, END) => {
@@ -119,7 +123,8 @@ mod tests {
 
     #[test]
     fn a_thumbnail_does_not_end_its_frame() {
-        let (thumbnail, plain) = (jpeg(1), jpeg(2));
+        let thumbnail = jpeg(1);
+        let plain = jpeg(2);
         let length = (thumbnail.len() as u16 + 2).to_be_bytes();
         let frame = [&plain[..2], &[0xFF, 0xE1], &length, &thumbnail, &plain[2..]].concat();
         assert_eq!(Splitter::default().feed(&frame), [frame]);
@@ -127,7 +132,8 @@ mod tests {
 
     #[test]
     fn a_cut_off_frame_is_never_given_out() {
-        let (first, second) = (jpeg(1), jpeg(2));
+        let first = jpeg(1);
+        let second = jpeg(2);
         for cut in 0..first.len() {
             assert!(Splitter::default().feed(&[&first[..cut], &second].concat()) == [&second[..]], "cut at {cut}");
         }
@@ -135,7 +141,8 @@ mod tests {
 
     #[test]
     fn an_endless_frame_is_dropped() {
-        let (mut splitter, frame) = (Splitter::default(), jpeg(1));
+        let mut splitter = Splitter::default();
+        let frame = jpeg(1);
         splitter.feed(&frame[..frame.len() - 2]);
         assert!(splitter.feed(&[vec![7; MAX_FRAME], vec![0xFF, END]].concat()).is_empty());
         assert_eq!(splitter.feed(&frame), [frame]);

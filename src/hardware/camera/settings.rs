@@ -62,7 +62,8 @@ impl Default for CameraSettings {
 impl CameraSettings {
     /// Every camera, in the file's order. `several` says whether the mechanism can use more than one.
     pub fn read_all(config: &Section, several: bool) -> Result<Vec<CameraSettings>, Invalid> {
-        let (named, mut cameras) = (config.table("cameras")?, Vec::<CameraSettings>::new());
+        let named = config.table("cameras")?;
+        let mut cameras = Vec::<CameraSettings>::new();
         let names = named.names();
         match names.len() {
             0 => cameras.push(config.get_or_default("camera")?),

@@ -118,7 +118,8 @@ pub(crate) fn capture(request: &Request) -> anyhow::Result<()> {
                     .unwrap_or_default()
             }
             _ => {
-                let (size, mut jpeg) = (frame.resolution(), Vec::new());
+                let size = frame.resolution();
+                let mut jpeg = Vec::new();
                 let length = (size.width() * size.height() * 2) as usize;
                 let Some(yuyv) = frame.buffer().get(..length) else { continue };
                 let rgb = nokhwa::Buffer::new(size, yuyv, FrameFormat::YUYV).decode_image::<RgbFormat>()?;

@@ -57,7 +57,8 @@ impl Camera {
         let device = Device::named(DeviceKind::Camera, settings.name.clone());
         let shared = Arc::new((Mutex::new(Shared { controls, ..Shared::default() }), Condvar::new()));
         let latency = Duration::from_secs_f64(settings.latency_ms / 1e3);
-        let (own, adjustable) = (shared.clone(), source.is_adjustable());
+        let own = shared.clone();
+        let adjustable = source.is_adjustable();
         let worker = Worker::spawn(&device, move |device| {
             let streamed = stream(device, source.as_mut(), &own, latency);
             let mut shared = lock(&own.0);
@@ -72,7 +73,8 @@ impl Camera {
     /// The newest frame. As in [`Camera::fresh`], its time allows for the frames that were in flight.
     pub fn latest(&self) -> Option<Frame> {
         let frames = &lock(&self.shared.0).frames;
-        let (newest, earlier) = (frames.back()?, frames.iter().nth_back(self.in_flight)?);
+        let newest = frames.back()?;
+        let earlier = frames.iter().nth_back(self.in_flight)?;
         Some(Frame { taken_after: newest.taken_after.min(earlier.written_after), ..newest.clone() })
     }
 
@@ -140,8 +142,11 @@ fn stream(
     // Whatever is read was written after the pipe was last seen empty, however late we read it.
     let mut last_empty = Instant::now();
     let mut stream = source.open(controls)?;
-    let (mut splitter, mut buffer) = (Splitter::default(), vec![0; 1 << 16]);
-    let (mut deadline, mut frame_began, mut junk) = (last_empty + FIRST_FRAME, last_empty, false);
+    let mut splitter = Splitter::default();
+    let mut buffer = vec![0; 1 << 16];
+    let mut deadline = last_empty + FIRST_FRAME;
+    let mut frame_began = last_empty;
+    let mut junk = false;
     while device.beat() && lock(shared).controls == controls {
         let asked = Instant::now();
         let waiting = stream.read(&mut buffer, Duration::ZERO)?;
@@ -174,7 +179,8 @@ fn stream(
             shared.on_show = Some(frame);
             arrival.notify_all();
             device.set_ready();
-            (deadline, junk) = (arrived + NEXT_FRAME, false);
+            deadline = arrived + NEXT_FRAME;
+            junk = false;
         }
         if arrived > deadline {
             return Err(stream.failure(match junk {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use embedded_hal::{delay, digital, i2c, spi};
 
 use crate::error::Failure;
-use crate::hardware::pins::{Bus, Output};
+use crate::hardware::pins::header::{Bus, Output};
 
 /// The crates drop a bus's error, so it is kept aside.
 pub(super) struct Wire<'a> {

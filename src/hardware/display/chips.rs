@@ -15,7 +15,7 @@ use super::bus::{Pin, Sleep, Wire};
 use super::screen::{Canvas, Screen};
 use super::settings::{Chip, Controller, DisplaySettings, Panel};
 use crate::error::{Code, Failure};
-use crate::hardware::pins::Header;
+use crate::hardware::pins::header::Header;
 
 /// Shows each of `screens` as it comes, and goes dark after the last.
 pub(crate) fn show(
@@ -23,11 +23,13 @@ pub(crate) fn show(
     header: &dyn Header,
     screens: impl Iterator<Item = Screen>,
 ) -> Result<(), Failure> {
-    let (failure, quarters) = (&Cell::new(None), usize::from(settings.quarters));
+    let failure = &Cell::new(None);
+    let quarters = usize::from(settings.quarters);
     let shown = match settings.chip {
         Chip::Ssd1306 { bus, address } => on_oled(Wire { bus: header.i2c(bus, address)?, failure }, quarters, screens),
         Chip::Colour(panel) => {
-            let (wire, dc) = (Wire { bus: header.spi(panel.select)?, failure }, Pin(header.output(panel.dc, false)?));
+            let wire = Wire { bus: header.spi(panel.select)?, failure };
+            let dc = Pin(header.output(panel.dc, false)?);
             // The chip is reset by a command, so that pin only has to stay high.
             let _reset = panel.reset.map(|pin| header.output(pin, true)).transpose()?;
             let backlight = panel.backlight.map(|pin| header.output(pin, true)).transpose()?;
@@ -60,7 +62,8 @@ fn on_panel<M: Model<ColorFormat = Rgb565>>(
         .display_size(panel.size[0], panel.size[1])
         .display_offset(panel.offset[0], panel.offset[1]);
     let mut display = builder.color_order(order).invert_colors(inversion).init(&mut Sleep).ok()?;
-    let (size, mut before) = (display.size(), None::<Canvas>);
+    let size = display.size();
+    let mut before = None::<Canvas>;
     // The chip's own rotation shifts the picture by an amount that depends on how the glass is wired.
     let upright = if quarters % 2 == 1 { Size::new(size.height, size.width) } else { size };
     let canvases = screens.map(|screen| (0..quarters).fold(screen.draw(upright), |canvas, _| canvas.turned()));

@@ -40,7 +40,8 @@ impl Canvas {
 
     /// A quarter turn clockwise.
     pub fn turned(&self) -> Canvas {
-        let (width, height) = (self.size.width as usize, self.size.height as usize);
+        let width = self.size.width as usize;
+        let height = self.size.height as usize;
         let pixels = (0..width).flat_map(|x| (0..height).rev().map(move |y| self.pixels[y * width + x])).collect();
         Canvas { size: Size::new(self.size.height, self.size.width), pixels }
     }
@@ -86,7 +87,9 @@ impl Screen {
     /// The headline and the timer on top, the address at the foot, and the scan or the trouble between.
     pub(super) fn draw(&self, size: Size) -> Canvas {
         let (large, small) = if size.width >= 160 { (&FONT_10X20, &FONT_6X10) } else { (&FONT_7X13_BOLD, &FONT_5X8) };
-        let (mut canvas, width, line) = (Canvas::new(size), size.width as i32, small.character_size.height as i32);
+        let mut canvas = Canvas::new(size);
+        let width = size.width as i32;
+        let line = small.character_size.height as i32;
         canvas.write(&self.headline, Point::zero(), large);
         canvas.write(
             &self.timer,
@@ -95,7 +98,8 @@ impl Screen {
         );
         let columns = (size.width / small.character_size.width) as usize;
         let address = wrapped(&self.address, columns);
-        let (top, foot) = (large.character_size.height as i32 + 1, size.height as i32 - line * address.len() as i32);
+        let top = large.character_size.height as i32 + 1;
+        let foot = size.height as i32 - line * address.len() as i32;
         let trouble = wrapped(self.trouble.as_deref().unwrap_or(""), columns);
         let lines = (top..=foot - line)
             .step_by(line as usize)

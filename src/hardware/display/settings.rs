@@ -54,8 +54,8 @@ impl DisplaySettings {
             Some("st7735") => (Chip::Colour(Panel::read(&table, claims, Controller::St7735)?), 90),
             Some("st7789") => (Chip::Colour(Panel::read(&table, claims, Controller::St7789)?), 90),
             Some(_) => {
-                let (Whole(bus), Whole(address)) =
-                    (table.get("bus")?.unwrap_or(Whole(1)), table.get("address")?.unwrap_or(Whole(0x3C)));
+                let Whole(bus) = table.get("bus")?.unwrap_or(Whole(1));
+                let Whole(address) = table.get("address")?.unwrap_or(Whole(0x3C));
                 Invalid::unless_within(&table.key("address"), f64::from(address), 8.0, 127.0)?;
                 claims.i2c(bus, address, &table, None)?;
                 (Chip::Ssd1306 { bus, address }, 0)
@@ -89,8 +89,8 @@ impl Panel {
         Invalid::unless_within(&table.key("chip_select"), select.into(), 0.0, 1.0)?;
         [8 - select, 10, 11].into_iter().try_for_each(|pin| claims.pin(pin, &table.key("kind"), None).map(drop))?;
         let dc = claims.needed_pin(table, "dc_pin")?;
-        let (reset, backlight) =
-            (claims.optional_pin(table, "reset_pin")?, claims.optional_pin(table, "backlight_pin")?);
+        let reset = claims.optional_pin(table, "reset_pin")?;
+        let backlight = claims.optional_pin(table, "backlight_pin")?;
         Ok(Panel { controller, select, dc, reset, backlight, size, offset })
     }
 }

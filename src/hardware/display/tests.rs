@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::*;
 use crate::error::{Code, Failure};
 use crate::hardware::Claims;
-use crate::hardware::pins::{Bus, Header, Input, Output, Pull, Pulses};
+use crate::hardware::pins::header::{Bus, Header, Input, Output, Pull, Pulses};
 use crate::settings::Source;
 use crate::sync::lock;
 
@@ -61,7 +61,8 @@ fn written(table: &str) -> Result<Writes, Failure> {
         ..Screen::default()
     };
     screen.faces[0] = Some([[255, 0, 0]; 9]);
-    let (tap, mut writes) = (Tap::default(), Vec::new());
+    let tap = Tap::default();
+    let mut writes = Vec::new();
     let copy = std::iter::from_fn(|| {
         writes = lock(&tap.0).clone();
         None
@@ -72,7 +73,9 @@ fn written(table: &str) -> Result<Writes, Failure> {
 #[test]
 fn a_colour_panel_gets_every_pixel_where_its_glass_is() {
     for (kind, corners, sticker) in [("st7735", [(0, 159), (127, 0)], 9), ("st7789", [(52, 279), (186, 40)], 10)] {
-        let (mut command, mut window, mut pixels) = (0, [0; 2], BTreeMap::new());
+        let mut command = 0;
+        let mut window = [0; 2];
+        let mut pixels = BTreeMap::new();
         for (is_data, bytes) in written(&format!("kind = '{kind}'\ndc_pin = {DC}")).unwrap() {
             let mut words = bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair));
             match (is_data, command) {

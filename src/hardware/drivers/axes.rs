@@ -5,15 +5,15 @@ use std::sync::Arc;
 use super::binder::Binder;
 use super::driver::MotorError;
 use super::kind::Wired;
-use super::link::number;
 use super::motor::Drive;
 use crate::error::{Code, Failure};
+use crate::hardware::links::line::number;
 use crate::robot::{Joint, Leg};
 use crate::settings::Invalid;
 
 /// The axes in the order of a board's reports and settings, and then Marlin's extruders.
 const AXES: [&str; 9] = ["X", "Y", "Z", "A", "B", "C", "E0", "E1", "E2"];
-pub(super) const PLAIN_AXES: usize = 6;
+pub(crate) const PLAIN_AXES: usize = 6;
 
 /// Enough for a smooth corner, and few enough for a 115,200 baud line and an 8-bit planner.
 const CORNER_PIECES: usize = 3;
@@ -22,7 +22,7 @@ const CORNER_PIECES: usize = 3;
 /// piece to piece. That is about what a 3D printer's motors do at every corner.
 const ARMS_DEVIATION: f64 = 0.25;
 
-pub(super) const AXIS_KEYS: &[&str] = &["axis", "steps_per_degree", "home"];
+pub(crate) const AXIS_KEYS: &[&str] = &["axis", "steps_per_degree", "home"];
 
 /// A stepper on a board.
 pub(crate) struct BoardAxis {
@@ -33,8 +33,9 @@ pub(crate) struct BoardAxis {
 }
 
 /// Binds a motor to one of the first `count` axes of `board`, which makes at most `most_per_s` steps.
-pub(super) fn bind_axis(binder: &mut Binder, board: &str, count: usize, most_per_s: f64) -> Result<Drive, Invalid> {
-    let (names, steps_per_degree) = (&AXES[..count], binder.steps_per_degree(board, 10.0, most_per_s)?);
+pub(crate) fn bind_axis(binder: &mut Binder, board: &str, count: usize, most_per_s: f64) -> Result<Drive, Invalid> {
+    let names = &AXES[..count];
+    let steps_per_degree = binder.steps_per_degree(board, 10.0, most_per_s)?;
     let typed = binder.keys.get::<String>("axis")?.map(|axis| axis.trim().to_uppercase());
     let name = typed.or(binder.joint.usual_motor.axis.map(String::from)).unwrap_or_default();
     let Some(index) = names.iter().position(|&known| known == name) else {
@@ -49,7 +50,7 @@ pub(super) fn bind_axis(binder: &mut Binder, board: &str, count: usize, most_per
     Ok(Arc::new(BoardAxis { index, steps_per_degree }))
 }
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub joint: usize,
     /// Counts in `AXES`.
     pub index: usize,
@@ -72,7 +73,8 @@ impl Axis {
 
     /// The error for a board that lacks it.
     pub fn missing(&self, joints: &[Joint]) -> MotorError {
-        let (axis, joint) = (AXES[self.index], &joints[self.joint].name);
+        let axis = AXES[self.index];
+        let joint = &joints[self.joint].name;
         let why = format!(
             "the motor board has no axis {axis}; build its firmware with more axes, or change `motors.{joint}.axis`"
         );
@@ -98,7 +100,7 @@ impl Axis {
     }
 }
 
-pub(super) struct Axes {
+pub(crate) struct Axes {
     pub all: Vec<Axis>,
     pub joints: Vec<Joint>,
     corner_cut_deg: f64,

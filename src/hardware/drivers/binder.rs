@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::hardware::Claims;
-use crate::hardware::claims::{NO_PIN, Shared};
+use crate::hardware::pins::claims::{NO_PIN, Shared};
 use crate::robot::Joint;
 use crate::settings::{Invalid, Section, Whole};
 

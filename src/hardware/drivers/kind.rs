@@ -4,12 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::binder::Binder;
-use super::board::BoardSettings;
 use super::driver::{Driver, MotorError};
-use super::link::Traffic;
 use super::motor::{Drive, Motor};
 use crate::hardware::Clock;
-use crate::hardware::pins::Header;
+use crate::hardware::links::board::BoardSettings;
+use crate::hardware::links::line::Traffic;
+use crate::hardware::pins::header::Header;
 use crate::robot::Mechanism;
 use crate::settings::Invalid;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::machine::Machine;
 use super::mark::Mark;
-use super::order::{Event, Order, Readying, Request};
+use super::order::{Event, Order, Preparation, Request};
 use super::owner::Owner;
 use super::position::{Knowledge, Position};
 use super::wiring::Wiring;
@@ -16,7 +16,7 @@ use crate::error::{Code, Failure};
 use crate::hardware::drivers::Ports;
 use crate::hardware::worker::Worker;
 use crate::hardware::{Device, DeviceKind, Permit};
-use crate::robot::{Goal, Manner, RobotSettings};
+use crate::robot::{DriverAbilities, Goal, RobotSettings};
 use crate::sync::lock;
 
 /// The worker shows life far more often than this, whatever it waits for.
@@ -35,9 +35,14 @@ impl Motors {
         let mut position = Position::Known(wiring.mechanism.rest().to_vec());
         mark.doubt().into_iter().for_each(|why| position.lose(why));
         let warning = mark.set(position.known().is_ok());
-        let knowledge =
-            Arc::new(Mutex::new(Knowledge { position, needs_homing: true, manner: Manner::default(), warning }));
-        let (device, (requests, inbox)) = (Device::new(DeviceKind::Motors), mpsc::sync_channel(1));
+        let knowledge = Arc::new(Mutex::new(Knowledge {
+            position,
+            needs_homing: true,
+            abilities: DriverAbilities::default(),
+            warning,
+        }));
+        let device = Device::new(DeviceKind::Motors);
+        let (requests, inbox) = mpsc::sync_channel(1);
         let mut owner =
             Owner { robot, wiring: wiring.clone(), ports, mark, knowledge: knowledge.clone(), inbox, lease: None };
         let worker = Worker::spawn(&device, move |device| owner.serve(device));
@@ -64,13 +69,13 @@ impl Motors {
         let mut at = knowledge.position.known()?.to_vec();
         let to_be_homed = self.wiring.motors.iter().filter(|motor| knowledge.needs_homing && motor.switch.is_some());
         to_be_homed.for_each(|motor| at[motor.joint] = self.wiring.mechanism.rest()[motor.joint]);
-        goal.legs(&self.wiring.mechanism, &at, 1.0, knowledge.manner).map(drop)
+        goal.legs(&self.wiring.mechanism, &at, 1.0, knowledge.abilities).map(drop)
     }
 
     /// Marks the joints as away from rest, and readies them.
-    pub fn lease<'a>(&'a self, permit: &'a mut Permit, readying: Readying) -> Result<Lease<'a>, Failure> {
+    pub fn lease<'a>(&'a self, permit: &'a mut Permit, preparation: Preparation) -> Result<Lease<'a>, Failure> {
         let mut lease = Lease { motors: self, permit };
-        lease.order(Order::Begin(readying), usize::MAX).wait()?;
+        lease.order(Order::Begin(preparation), usize::MAX).wait()?;
         Ok(lease)
     }
 
@@ -107,7 +112,8 @@ impl Lease<'_> {
             // No way back to rest is longer.
             _ => self.motors.wiring.mechanism.stances(),
         };
-        let ((sender, events), allowed_steps) = (mpsc::sync_channel(steps + 1), Arc::new(allowed_steps.into()));
+        let (sender, events) = mpsc::sync_channel(steps + 1);
+        let allowed_steps = Arc::new(allowed_steps.into());
         let stop = self.permit.signal().clone();
         // If this fails the sender is dropped, and the motion ends with the device's problem.
         let _ = self.motors.requests.try_send(Request {

@@ -2,8 +2,8 @@
 
 use super::wiring::Wiring;
 use crate::hardware::drivers::{Driver, Flow, MotorError, Ports, Switch, Watch, Wired};
-use crate::hardware::pins::{Input, Pull};
-use crate::robot::{Leg, Manner};
+use crate::hardware::pins::header::{Input, Pull};
+use crate::robot::{DriverAbilities, Leg};
 
 pub(super) struct Machine {
     drivers: Vec<Box<dyn Driver>>,
@@ -25,7 +25,8 @@ struct Stretch {
 
 impl Machine {
     pub fn open(wiring: &Wiring, ports: &Ports) -> Result<Machine, MotorError> {
-        let (mut drivers, mut driver_of) = (Vec::new(), vec![0; wiring.motors.len()]);
+        let mut drivers = Vec::new();
+        let mut driver_of = vec![0; wiring.motors.len()];
         for (opener, motors) in wiring.drivers() {
             motors.iter().for_each(|motor| driver_of[motor.joint] = drivers.len());
             drivers.push((opener.0)(&Wired { motors, mechanism: &wiring.mechanism, ports })?);
@@ -36,9 +37,9 @@ impl Machine {
     }
 
     /// Motions overlap only if that is `wanted`, and one driver makes them all.
-    pub fn manner(&self, wanted: bool) -> Manner {
+    pub fn abilities(&self, wanted: bool) -> DriverAbilities {
         let overlap = wanted && matches!(&self.drivers[..], [only] if only.moves_joints_together());
-        Manner {
+        DriverAbilities {
             overlap,
             corner_pieces: if overlap { self.drivers[0].corner_pieces() } else { 0 },
             whole_moves: self.drivers.iter().any(|driver| driver.takes_whole_moves()),
@@ -76,7 +77,8 @@ impl Machine {
                 }
             }
             if let Some(last) = stretches.last_mut().filter(|_| leg.ends_step) {
-                (last.steps, last.ends_step) = (last.steps + 1, true);
+                last.steps = last.steps + 1;
+                last.ends_step = true;
             }
         }
         stretches
@@ -92,7 +94,8 @@ impl Machine {
         may_begin: impl Fn(usize) -> bool,
         mut step_done: impl FnMut(),
     ) -> Result<Flow, MotorError> {
-        let (stretches, mut steps) = (self.stretches(legs), 0);
+        let stretches = self.stretches(legs);
+        let mut steps = 0;
         for (index, stretch) in stretches.iter().enumerate() {
             // What is sent ahead cannot be called back.
             let goes_on = !stretch.ends_step || may_begin(steps + stretch.steps);

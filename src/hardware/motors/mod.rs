@@ -12,5 +12,5 @@ mod wiring;
 
 pub(crate) use handle::{Lease, Motion, Motors};
 pub(crate) use mark::Mark;
-pub(crate) use order::{Event, Readying};
+pub(crate) use order::{Event, Preparation};
 pub(crate) use wiring::Wiring;

@@ -11,7 +11,7 @@ use crate::robot::Goal;
 
 /// What is done about the position as a lease begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Readying {
+pub(crate) enum Preparation {
     /// It must be known. Joints with switches are homed if they have been slack.
     Usual,
     /// If it is lost, joints with switches are homed, and the others are taken to be at rest.
@@ -23,7 +23,7 @@ pub(crate) enum Readying {
 }
 
 pub(super) enum Order {
-    Begin(Readying),
+    Begin(Preparation),
     Go {
         goal: Goal,
         pace: f64,

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::homing::Homing;
 use super::machine::Machine;
 use super::mark::Mark;
-use super::order::{Event, Order, Readying, Request};
+use super::order::{Event, Order, Preparation, Request};
 use super::position::{Knowledge, Position};
 use super::wiring::Wiring;
 use crate::error::{Code, Failure};
@@ -42,7 +42,7 @@ impl Owner {
         // An order from before a failure must never be carried out after it.
         while self.inbox.try_recv().is_ok() {}
         lock(&self.knowledge).needs_homing = true;
-        lock(&self.knowledge).manner = machine.manner(self.robot.overlap);
+        lock(&self.knowledge).abilities = machine.abilities(self.robot.overlap);
         let rest = self.assume_rest(&mut machine)?;
         match self.position() {
             // Only joints at rest stay known through a failure.
@@ -127,7 +127,7 @@ impl Owner {
     fn carry_out(&mut self, request: &Request, machine: &mut Machine, device: &Device) -> Result<Ended, MotorError> {
         let clock = self.ports.clock.clone();
         let watch = Watch { device, stop: &request.stop, clock: clock.as_ref() };
-        let may_be_lost = matches!(request.order, Order::Begin(Readying::Reset | Readying::ResetUnhomed));
+        let may_be_lost = matches!(request.order, Order::Begin(Preparation::Reset | Preparation::ResetUnhomed));
         let flow = match (&request.order, self.position()) {
             (Order::End, _) => {
                 self.lease = None;
@@ -140,14 +140,14 @@ impl Owner {
             _ if watch.must_stop() => Flow::Stopped,
             // A board may fail and come back while a run looks or searches.
             (_, Position::Lost { why, .. }) if !may_be_lost => return Ok(Err(why)),
-            (&Order::Begin(readying), position) => {
+            (&Order::Begin(preparation), position) => {
                 self.lease = Some(request.stop.clone());
                 self.update_mark();
-                self.ready(readying, position, machine, &watch)?
+                self.ready(preparation, position, machine, &watch)?
             }
             (Order::Go { goal, pace }, position) => {
                 let mut at = position.known()?.to_vec();
-                let legs = match goal.legs(&self.wiring.mechanism, &at, *pace, machine.manner(self.robot.overlap)) {
+                let legs = match goal.legs(&self.wiring.mechanism, &at, *pace, machine.abilities(self.robot.overlap)) {
                     Ok(legs) => legs,
                     // Only a person can help now, and that takes slack motors and a fault.
                     Err(stuck) if matches!(goal, Goal::Rest) => return Err(stuck.into()),
@@ -165,19 +165,20 @@ impl Owner {
 
     fn ready(
         &mut self,
-        readying: Readying,
+        preparation: Preparation,
         position: Position,
         machine: &mut Machine,
         watch: &Watch,
     ) -> Result<Flow, MotorError> {
-        let (mut at, was_lost) = (position.last_known().to_vec(), position.known().is_err());
+        let mut at = position.last_known().to_vec();
+        let was_lost = position.known().is_err();
         if was_lost {
             at = self.assume_rest(machine)?;
         }
-        let homes = match readying {
-            Readying::Usual => lock(&self.knowledge).needs_homing,
-            Readying::Reset => was_lost,
-            Readying::ResetUnhomed | Readying::Unhomed => false,
+        let homes = match preparation {
+            Preparation::Usual => lock(&self.knowledge).needs_homing,
+            Preparation::Reset => was_lost,
+            Preparation::ResetUnhomed | Preparation::Unhomed => false,
         };
         if homes && (Homing { machine, wiring: &self.wiring, at: &mut at, watch }).run()? == Flow::Stopped {
             lock(&self.knowledge).position.lose(Failure::new(Code::Homing, "homing was stopped before it ended"));

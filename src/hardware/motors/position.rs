@@ -1,7 +1,7 @@
 //! What is known of the joints.
 
 use crate::error::Failure;
-use crate::robot::Manner;
+use crate::robot::DriverAbilities;
 
 /// Each joint's angle in degrees, when they last stood still.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub(super) struct Knowledge {
     /// The motors have been slack since they were last homed.
     pub needs_homing: bool,
     /// What the drivers can do, once they are open.
-    pub manner: Manner,
+    pub abilities: DriverAbilities,
     /// Why the mark would not outlast a power cut, if so.
     pub warning: Option<String>,
 }

@@ -38,12 +38,16 @@ impl Wiring {
     pub fn read(config: &Section, mechanism: Arc<Mechanism>, claims: &mut Claims) -> Result<Wiring, Invalid> {
         let board = read_board(&config.table("board")?)?;
         own_tables().try_for_each(|(name, keys)| config.table(name)?.allow(keys))?;
-        let (tables, joints) = (config.table("motors")?, mechanism.joints());
+        let tables = config.table("motors")?;
+        let joints = mechanism.joints();
         tables.allow(&joints.iter().map(|joint| joint.name.as_str()).collect::<Vec<_>>())?;
-        let (mut motors, mut kinds, mut devices) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let mut motors = Vec::new();
+        let mut kinds = Vec::new();
+        let mut devices = BTreeSet::new();
         for (index, joint) in joints.iter().enumerate() {
             let keys = &tables.table(&joint.name)?;
-            let (kind, reversed) = (kind_of(keys, joint, &board)?, keys.get_or_default("reversed")?);
+            let kind = kind_of(keys, joint, &board)?;
+            let reversed = keys.get_or_default("reversed")?;
             let port = kind.board.and_then(|_| path::absolute(&board.port).ok());
             let mut binder =
                 Binder { index, joint, reversed, keys, config, claims, device: port.unwrap_or("header".into()) };

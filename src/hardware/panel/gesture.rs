@@ -53,7 +53,8 @@ impl Debouncer {
         let steady_for = now - self.changed;
         let gesture = match self.down_since {
             None if self.closed && steady_for >= CLOSED_FOR => {
-                (self.down_since, self.spent) = (Some(self.changed), false);
+                self.down_since = Some(self.changed);
+                self.spent = false;
                 None
             }
             Some(since) if !self.closed && steady_for >= OPEN_FOR => {
@@ -68,7 +69,8 @@ impl Debouncer {
             _ => None,
         };
         if let Some(closed) = closed.filter(|&closed| closed != self.closed) {
-            (self.closed, self.changed) = (closed, now);
+            self.closed = closed;
+            self.changed = now;
         }
         gesture
     }

@@ -1,7 +1,7 @@
 //! The tables of the config that describe the panel.
 
 use crate::hardware::Claims;
-use crate::hardware::pins::Pull;
+use crate::hardware::pins::header::Pull;
 use crate::settings::{Invalid, Section};
 
 #[derive(Clone, Copy, Debug)]

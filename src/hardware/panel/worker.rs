@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::gesture::{Debouncer, Gesture};
 use super::settings::{Buzzer, PanelSettings};
 use crate::error::{Code, Failure};
-use crate::hardware::pins::{Header, Output};
+use crate::hardware::pins::header::{Header, Output};
 use crate::hardware::worker::Worker;
 use crate::hardware::{Cause, Device, DeviceKind, Stopper};
 use crate::sync::lock;
@@ -46,7 +46,8 @@ impl Panel {
     pub fn start(settings: PanelSettings, header: Arc<dyn Header>, stopper: Stopper) -> Option<Panel> {
         settings.buttons().map(|button| button.pin).chain(settings.outputs()).next()?;
         let signals = Arc::new(Signals { pattern: BUSY_LIGHT.into(), ..Signals::default() });
-        let (device, (sender, gestures)) = (Device::new(DeviceKind::Panel), mpsc::sync_channel(1));
+        let device = Device::new(DeviceKind::Panel);
+        let (sender, gestures) = mpsc::sync_channel(1);
         let server = Server { settings, header, stopper, gestures: sender, signals: signals.clone() };
         let worker = Worker::spawn(&device, move |device| server.serve(device));
         Some(Panel { device, gestures: Mutex::new(gestures), signals, worker })
@@ -103,12 +104,15 @@ impl Server {
     fn serve(&self, device: &Device) -> Result<(), Failure> {
         let mut light = self.settings.light.map(|pin| self.header.output(pin, false)).transpose()?;
         let mut buzzer = self.settings.buzzer.map(|buzzer| self.open_buzzer(buzzer)).transpose()?;
-        let (started, mut buttons) = (Instant::now(), Vec::new());
+        let started = Instant::now();
+        let mut buttons = Vec::new();
         for button in self.settings.buttons() {
             let mut input = self.header.input(button.pin, button.pull)?;
             buttons.push((button, Debouncer::new(button.is_down(input.is_high()), started), input));
         }
-        let (mut shown, mut played, mut watching) = (None, started, None);
+        let mut shown = None;
+        let mut played = started;
+        let mut watching = None;
         let tick = TICK / buttons.len().max(1) as u32;
         while device.beat() {
             if buttons.is_empty() {
@@ -116,7 +120,8 @@ impl Server {
             }
             let mut made = None;
             for (button, debouncer, input) in &mut buttons {
-                let (edge, now) = (input.edge(tick)?, Instant::now());
+                let edge = input.edge(tick)?;
+                let now = Instant::now();
                 watching.get_or_insert_with(|| Watching(&self.stopper));
                 if let Some(gesture) = debouncer.update(edge.map(|high| button.is_down(high)), now) {
                     let is_first = self.settings.button.is_some_and(|first| first.pin == button.pin);

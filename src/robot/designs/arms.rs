@@ -76,7 +76,8 @@ impl Arms {
             [least, most] if least < 0 && most > 0 => [-1, 1],
             [least, most] => [least.max(-2), most.min(2)],
         };
-        let (holding, mut safe) = (self.collisions(None), self.all_grips(quarters));
+        let holding = self.collisions(None);
+        let mut safe = self.all_grips(quarters);
         safe.retain(|grips| Collision::among(&holding, &self.positions(grips), 0.0).is_none());
         if quarters[1] - quarters[0] > 1 {
             // With three places for each of four wrists, jaws that also moved singly would make the
@@ -196,7 +197,8 @@ impl Arms {
         let turned = |arm: usize| Any(vec![Below(arm, -SQUARE_DEG), Above(arm, SQUARE_DEG)]);
         let skewing = |arm: usize| All(vec![OffSquare(vec![arm]), touching(arm)]);
         let any = |arms: &Range<usize>, is: &dyn Fn(usize) -> Condition| Any(arms.clone().map(is).collect());
-        let ([first, second], all) = (self.groups(), 0..self.sides.len());
+        let [first, second] = self.groups();
+        let all = 0..self.sides.len();
         let against = |own: &Range<usize>, other: &Range<usize>| {
             let out_of_step = any(&(own.start + 1..own.end), &|arm| OffSquare(vec![own.start, arm]));
             let binds = Any(vec![any(other, &touching), out_of_step]);

@@ -51,8 +51,8 @@ fn build(_: &Section, robot: &Section, changes: &Section) -> Result<Graph, Inval
     let on_pwm = |pin, axis| UsualMotor { driver: "pwm", axis, pin: Some(pin) };
     let turntable = Joint::new("turntable", Role::Turntable, on_pwm(18, Some('X'))).within(travel, &[]);
     let cover = Joint::new("cover", Role::Cover, on_pwm(19, None)).within([-40.0, 80.0], &COVER_DEG);
-    let (turntable, cover) =
-        (turntable.configured(changes)?, Joint { zero: "open", ..cover }.configured_with(changes, &["read", "eased"])?);
+    let turntable = turntable.configured(changes)?;
+    let cover = Joint { zero: "open", ..cover }.configured_with(changes, &["read", "eased"])?;
     for (name, [after, before]) in [("read", ["open", "tips"]), ("eased", ["shut", "holding"])] {
         let key = changes.key(&format!("cover.positions_deg.{name}"));
         cover
@@ -66,7 +66,8 @@ fn build(_: &Section, robot: &Section, changes: &Section) -> Result<Graph, Inval
 
     let cover_deg = |reading: bool| if reading { cover.position("read") } else { 0.0 };
     let end = |reading: bool| Stroke::to(COVER, cover_deg(reading));
-    let (least_ms, out_deg) = (robot.number(FLIP_STROKE, 0.0, [0.0, 2_000.0])?, cover.position("out"));
+    let least_ms = robot.number(FLIP_STROKE, 0.0, [0.0, 2_000.0])?;
+    let out_deg = cover.position("out");
     let flipping = |reading: bool, stroke: Stroke| {
         let moving_s = Profile::new([(&cover, out_deg - cover_deg(reading))], 1.0, [0.0; 2])
             .map_or(0.0, |profile| profile.seconds());
@@ -86,7 +87,8 @@ fn build(_: &Section, robot: &Section, changes: &Section) -> Result<Graph, Inval
     };
     let stances = table.places().flat_map(|place| [stance(place, false), stance(place, true)]).collect();
 
-    let (lifter_up, skewed) = (Above(COVER, cover.position("lifter_clear")), OffSquare(vec![TABLE]));
+    let lifter_up = Above(COVER, cover.position("lifter_clear"));
+    let skewed = OffSquare(vec![TABLE]);
     let half_shut = Condition::between(COVER, cover.position("holding"), cover.position("clear"));
     let collisions = vec![
         Collision::new("the lifter would be up while the turntable is not square", [lifter_up, skewed.clone()]),

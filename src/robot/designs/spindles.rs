@@ -61,7 +61,8 @@ fn build(robot: &Section, changes: &Section, without: Option<&str>) -> Result<Gr
 
     let turns = |joint: usize| [1, -1, 2].map(|quarters| (joint, driven[joint].1, quarters));
     let mut steps: Vec<Step> = (0..joints.len()).flat_map(turns).map(|turn| twist(&[turn])).collect();
-    let (mut collisions, together) = (Vec::new(), robot.get(TOGETHER)?.unwrap_or(true));
+    let mut collisions = Vec::new();
+    let together = robot.get(TOGETHER)?.unwrap_or(true);
     for (a, b) in (0..joints.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
         if driven[a].1.opposite() != driven[b].1 {
             let why = format!("the {} and {} faces would jam, as both are off square", driven[a].0, driven[b].0);

@@ -30,7 +30,8 @@ fn stepper(name: &str, role: Role, axis: char, (speed_deg_s, acceleration_deg_s2
 
 fn build(_: &Section, robot: &Section, changes: &Section) -> Result<Graph, Invalid> {
     // These paces give 500 ms a flip, 250 ms a quarter spin and 450 ms a quarter twist.
-    let (heavy, light) = ((600.0, 6_000.0), (900.0, 18_000.0));
+    let heavy = (600.0, 6_000.0);
+    let light = (900.0, 18_000.0);
     let arm = |joint: Joint, zero| {
         Joint { zero, ..joint }.configured(changes).map(|arm| Joint { clear_deg: Some(arm.position("clear")), ..arm })
     };
@@ -53,7 +54,8 @@ fn build(_: &Section, robot: &Section, changes: &Section) -> Result<Graph, Inval
     };
     let stances = table.places().map(stance).collect();
 
-    let (flipper_out, skewed) = (Above(FLIPPER, flipper.position("clear")), OffSquare(vec![TABLE]));
+    let flipper_out = Above(FLIPPER, flipper.position("clear"));
+    let skewed = OffSquare(vec![TABLE]);
     let half_shut = Condition::between(GRIPPER, gripper.position("clear"), gripper.position("holding"));
     let gripper_out = Above(GRIPPER, gripper.position("clear"));
     let collisions = vec![

@@ -14,13 +14,15 @@ fn apply(body: &mut Body, effect: impl Iterator<Item = Move>) {
 }
 
 fn follow(body: &mut Body, parts: &Parts) {
-    let (habits, angles) = (parts.2, parts.1);
+    let habits = parts.2;
+    let angles = parts.1;
     let holds =
         |when: &Posture| when.iter().zip(angles).all(|(at, now)| at.is_none_or(|at| (at - now).abs() <= SQUARE_DEG));
     let fitting = |turning| habits.effects.iter().find(|habit| habit.turning == turning && holds(&habit.when));
     let mut square = true;
     for part in (0..angles.len()).filter(|&part| habits.effects.iter().any(|habit| habit.turning == Some(part))) {
-        let (quarters, habit) = (body.quarters_made(part, angles[part]), fitting(Some(part)));
+        let quarters = body.quarters_made(part, angles[part]);
+        let habit = fitting(Some(part));
         let astray = format!("the {} turned while the other joints were where no step has them", parts.0[part].name);
         body.forbid(habit.is_none() && !is_square(angles[part]), &astray);
         square &= is_square(angles[part]);

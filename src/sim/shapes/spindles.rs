@@ -23,8 +23,8 @@ pub(in crate::sim) fn side_of(part: &str) -> Option<Face> {
 fn follow(body: &mut Body, parts: &Parts) {
     let mut off_square: Vec<(Face, f64)> = Vec::new();
     for (index, (part, &motor_deg)) in parts.0.iter().zip(parts.1).enumerate() {
-        let (side, play) =
-            (side_of(&part.name).expect("its parts are named after sides"), part.marks_deg["slack"] / 2.0);
+        let side = side_of(&part.name).expect("its parts are named after sides");
+        let play = part.marks_deg["slack"] / 2.0;
         let face_deg = body.faces_deg[index].clamp(motor_deg - play, motor_deg + play);
         body.faces_deg[index] = face_deg;
         let quarters = body.quarters_made(index, face_deg);

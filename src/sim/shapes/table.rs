@@ -18,7 +18,8 @@ pub(super) const TURNTABLE: Shape = Shape {
         _ => None,
     },
     follow: |body, parts| {
-        let (gripper, flipper) = (|mark| parts.past(["gripper", ""], mark), |mark| parts.past(["flipper", ""], mark));
+        let gripper = |mark| parts.past(["gripper", ""], mark);
+        let flipper = |mark| parts.past(["flipper", ""], mark);
         let grip = Grip::new(gripper("clear") <= 0.0, gripper("holding") >= 0.0);
         let square = table(body, parts, grip, flipper("clear") > 0.0, flipper("tips") >= 0.0, FORWARD);
         body.in_view = (square && grip == Grip::Clear && flipper("clear") <= 0.0).then_some(Face::U);
@@ -55,7 +56,8 @@ pub(super) const CUBOTONE: Shape = Shape {
         _ => None,
     },
     follow: |body, parts| {
-        let (cover, flipper) = (|mark| parts.past(["cover", ""], mark), |mark| parts.past(["flipper", ""], mark));
+        let cover = |mark| parts.past(["cover", ""], mark);
+        let flipper = |mark| parts.past(["flipper", ""], mark);
         let grip = Grip::new(cover("clear") >= 0.0, cover("holding") <= 0.0);
         let square = table(body, parts, grip, flipper("clear") > 0.0, flipper("tips") >= 0.0, FORWARD);
         body.in_view = (square && flipper("clear") <= 0.0 && cover("read").abs() <= SQUARE_DEG).then_some(Face::U);

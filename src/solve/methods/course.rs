@@ -46,7 +46,9 @@ pub(super) fn effect(held: Orientation, moves: &[Move]) -> (Orientation, Cube) {
 impl Course {
     /// The tables are part of the program and every line is tested, so a fault in one panics.
     fn new(goals: &'static [Goal], table: &'static str) -> Course {
-        let (mut stage, mut frees, mut why) = (0, false, "");
+        let mut stage = 0;
+        let mut frees = false;
+        let mut why = "";
         let mut algorithms = Vec::new();
         for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             if let Some(heading) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {

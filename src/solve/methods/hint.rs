@@ -88,7 +88,8 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
         pairs: Vec::new(),
     };
     let Some(advice) = advise(&position) else { return finished };
-    let (lesson, goal) = (&advice.lesson, &course.goals[advice.lesson.stage]);
+    let lesson = &advice.lesson;
+    let goal = &course.goals[advice.lesson.stage];
     let subject = subject(&position, lesson, goal);
     Hint {
         reached: course.goals[..lesson.stage].last().map(|goal| goal.name),

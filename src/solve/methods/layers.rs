@@ -49,7 +49,8 @@ fn whole_stage(position: &mut Position, index: usize) -> Stage {
     for (count, lesson) in lessons_while(position, |position| !goal.holds(&position.cube)).into_iter().enumerate() {
         if count == 0 {
             stage.case = lesson.source.map(|source| source.case);
-            (stage.setup, stage.algorithm) = (lesson.setup, lesson.algorithm);
+            stage.setup = lesson.setup;
+            stage.algorithm = lesson.algorithm;
         } else if lesson.source.is_none() {
             stage.finish = lesson.moves();
         } else {

@@ -57,7 +57,8 @@ pub(super) fn reasons(position: &Position, lesson: &Lesson, subject: Pieces) -> 
 /// Whether `pair` is a corner and an edge that touch with matching colours.
 fn is_joined(cube: &Cube, pair: Pieces) -> bool {
     let places = places_of(cube, pair);
-    let (corner, edge) = (places.trailing_zeros() as usize, (places >> 8).trailing_zeros() as usize);
+    let corner = places.trailing_zeros() as usize;
+    let edge = (places >> 8).trailing_zeros() as usize;
     let (Some(corner), Some(edge)) = (CORNER_STICKERS.get(corner), EDGE_STICKERS.get(edge)) else { return false };
     let colours = cube.stickers().0;
     edge.iter().all(|&one| corner.iter().any(|&other| one / 9 == other / 9 && colours[one] == colours[other]))

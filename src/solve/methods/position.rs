@@ -80,7 +80,8 @@ impl Position {
 
     pub fn make(&mut self, moves: &[Move]) {
         let (held, effect) = effect(self.held, moves);
-        (self.held, self.cube) = (held, self.cube.then(&effect));
+        self.held = held;
+        self.cube = self.cube.then(&effect);
     }
 
     pub fn progress(&self, cube: &Cube) -> Progress {

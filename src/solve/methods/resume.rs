@@ -48,7 +48,8 @@ pub(super) fn advise(position: &Position) -> Option<Advice> {
 
 /// The `rest` of `source` as a lesson, if it does on this cube what the whole is meant to do.
 fn finishing(position: &Position, source: &'static Algorithm, rest: &Remainder) -> Option<Lesson> {
-    let (earlier, goal) = (&position.course.goals[..source.stage], &position.course.goals[source.stage]);
+    let earlier = &position.course.goals[..source.stage];
+    let goal = &position.course.goals[source.stage];
     let result = position.cube.then(&rest.effect);
     let works = match goal.way {
         Way::Slots => {

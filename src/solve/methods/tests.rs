@@ -52,8 +52,10 @@ pub(super) fn placements(slot: usize) -> impl Iterator<Item = Cube> {
             cube.corners.swap(4 + slot, corner);
             cube.edges.swap(8 + slot, edge);
             // Other pieces of the top layer make the cube legal.
-            (cube.twists[corner], cube.twists[(corner + 1) % 4]) = (twist as u8, (3 - twist as u8) % 3);
-            (cube.flips[edge], cube.flips[(edge + 1) % 4]) = (flip, flip);
+            cube.twists[corner] = twist as u8;
+            cube.twists[(corner + 1) % 4] = (3 - twist as u8) % 3;
+            cube.flips[edge] = flip;
+            cube.flips[(edge + 1) % 4] = flip;
             if is_odd(&cube.corners) != is_odd(&cube.edges) {
                 cube.edges.swap((edge + 2) % 4, (edge + 3) % 4);
             }
@@ -80,7 +82,8 @@ fn algorithms_keep_earlier_work_and_end_with_the_cross_down() {
     assert_eq!([1, 2, 3].map(|stage| cases_of(&CFOP, [stage].into_iter()).len()), [41, 57, 21]);
     for course in [&*CFOP, &*BEGINNER] {
         for algorithm in &course.algorithms {
-            let (goal, effect) = (&course.goals[algorithm.stage], &algorithm.effects[0]);
+            let goal = &course.goals[algorithm.stage];
+            let effect = &algorithm.effects[0];
             let kept = goal.placed & TWO_LAYERS & !if goal.way == Way::Slots { goal.slot(0) } else { 0 };
             assert_eq!(solved(effect) & kept, kept, "{}", algorithm.case);
             assert!(course.goals[..algorithm.stage].iter().all(|goal| goal.holds(effect)), "{}", algorithm.case);
@@ -94,7 +97,8 @@ fn every_placement_of_every_pair_is_solved_and_all_41_cases_are_used() {
     for slot in 0..4 {
         let pair = Position::new(&CFOP, &Cube::SOLVED, &cross_down()).pair(slot);
         let options = Options { pairs: vec![pair], ..cross_down() };
-        let (mut used, mut count) = (HashSet::new(), 0);
+        let mut used = HashSet::new();
+        let mut count = 0;
         for cube in placements(slot).filter(|cube| CFOP.goals[1].is_open(cube, slot)) {
             let stages = solve_in_stages(Method::Cfop, &cube, &options);
             let mut position = Position::new(&CFOP, &cube, &options);

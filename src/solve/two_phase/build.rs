@@ -71,7 +71,8 @@ impl Builder<'_> {
             iter::successors(Some(bytes), |size| Some(size / TRIAL_RATIO).filter(|&size| size > 1 << 12)).collect();
         // This ratio falls as the reach grows, and ever more slowly. Each forecast expects only
         // some of the last fall again, and so errs on the safe side.
-        let (mut entries_per_sequence, mut last_measured) = (1.0, None);
+        let mut entries_per_sequence = 1.0;
+        let mut last_measured = None;
         loop {
             let size = sizes.pop().unwrap_or(bytes);
             let fitting = sequences.partition_point(|count| count * entries_per_sequence <= room(size));
@@ -96,7 +97,8 @@ impl Builder<'_> {
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Table, BuildError> {
         let mut draft = Draft::new(buckets, reach)?;
-        let (writer, least_approaches) = (draft.writer(), self.model.least_approaches());
+        let writer = draft.writer();
+        let least_approaches = self.model.least_approaches();
         let filler = || Filler {
             space,
             model: self.model,
@@ -154,12 +156,14 @@ impl<S: Space> Filler<'_, S> {
         let mut visits: Vec<Visit<S::State>> =
             vec![Visit { state: S::GOAL, context: Context::START, cost: 0, way: Way::EMPTY }];
         let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-        let (mut seen, mut seeds) = (HashSet::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut seeds = Vec::new();
         while let Some(Reverse((_, at))) = queue.pop() {
             // Its image, which is dropped, may lead the pair that it does not.
             let visit = Visit { context: visits[at].context.unordered(), ..visits[at] };
             let image = |(key, symmetry): (u64, usize)| {
-                let (offset, symmetry) = (self.key_offsets[symmetry], &self.symmetries[symmetry]);
+                let offset = self.key_offsets[symmetry];
+                let symmetry = &self.symmetries[symmetry];
                 (
                     key + offset,
                     visit.context.image(symmetry, self.model.minds_order),
@@ -193,7 +197,8 @@ impl<S: Space> Filler<'_, S> {
     /// Records the way back from each turn after `visit`, and goes on where more may be in reach.
     #[inline]
     fn record_turns(&mut self, visit: Visit<S::State>, mut go_on: impl FnMut(&mut Self, Visit<S::State>)) {
-        let (row, alone) = (self.model.row(visit.context), self.model.row(Context::START));
+        let row = self.model.row(visit.context);
+        let alone = self.model.row(Context::START);
         for turn in row.possible.and(if visit.context == Context::START { S::LEAVING } else { S::TURNS }).iter() {
             let cost = visit.cost + Ticks::from(row.cost[turn]);
             let rest = (cost - Ticks::from(alone.cost[turn])).max(0);
@@ -203,7 +208,8 @@ impl<S: Space> Filler<'_, S> {
             if rest > self.reach || is_idle {
                 continue;
             }
-            let (state, way) = (self.space.after(visit.state, turn), visit.way.behind(inverse(turn)));
+            let state = self.space.after(visit.state, turn);
+            let way = visit.way.behind(inverse(turn));
             for (key, symmetry) in self.space.keys(state) {
                 self.queue.push((
                     self.writer.probe(key + self.key_offsets[symmetry]),

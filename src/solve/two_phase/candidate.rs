@@ -87,10 +87,13 @@ impl<'a> Candidates<'a> {
             let found = Candidate { root: end.origin, path: end.path };
             let reverse = |path: Path, bit| path.reversed_back(if bit < 2 { bit } else { path.len() + 1 - bit });
             let candidate = Candidate { path: set_bits(turns.into()).fold(end.path, reverse), ..found };
-            let (mut cost, mut context) = (spent(self.search, end), end.context);
+            let mut cost = spent(self.search, end);
+            let mut context = end.context;
             if self.search.model.minds_direction && turns % 4 != 0 {
-                let (before, after) = (found.phase_1(self.search), candidate.phase_1(self.search));
-                (cost, context) = (cost - before.0 + after.0, after.1);
+                let before = found.phase_1(self.search);
+                let after = candidate.phase_1(self.search);
+                cost = cost - before.0 + after.0;
+                context = after.1;
             }
             let node = Node { path: Path::EMPTY, state, cost, context: context.unordered(), origin: candidate };
             if state == Perm::SOLVED { &mut phase_2.arrived } else { &mut phase_2.nodes }.push(node);
@@ -102,8 +105,11 @@ impl<'a> Candidates<'a> {
     fn replay(&mut self, ends: &[End], perms: &Perms) {
         let mut all = self.all.adder(16 * ends.len());
         for (end, &Node { path, origin: root, .. }) in (0..).zip(ends) {
-            let (length, tail_length) = (path.len(), root.tail_length.into());
-            let (mut rest, mut state, mut first) = (path, Perm::SOLVED, [NO_TURN; 2]);
+            let length = path.len();
+            let tail_length = root.tail_length.into();
+            let mut rest = path;
+            let mut state = Perm::SOLVED;
+            let mut first = [NO_TURN; 2];
             for _ in tail_length..length {
                 state = perms.of_turn(rest.pop()).then(&state);
             }
@@ -114,7 +120,8 @@ impl<'a> Candidates<'a> {
             }
             let last = [0, 1].map(|back| if tail_length + back < length { path.back(back) } else { NO_TURN });
             // These are counted in a Gray code, so each differs from the one before in one turn.
-            let (mut turns, which) = (0, |count: usize| count.trailing_zeros() as usize % 2);
+            let mut turns = 0;
+            let which = |count: usize| count.trailing_zeros() as usize % 2;
             for ending in 0..directions(last) {
                 if ending > 0 {
                     state = state.then(perms.of_turn(half(last[which(ending)])));
@@ -132,7 +139,8 @@ impl<'a> Candidates<'a> {
 
     #[inline(never)]
     fn sift(&mut self, ends: &[End], most: Ticks, phase_2: &Stack<Perms, Candidate>) {
-        let (all, sieve) = (self.all.take_all(), &self.search.guide.sieve);
+        let all = self.all.take_all();
+        let sieve = &self.search.guide.sieve;
         self.probes.clear();
         self.probes.extend(all.iter().map(|it| phase_2.probe(it.state, phase_2.space.reducing(it.state), 0).0));
         // In a loop of their own, these reads overlap.

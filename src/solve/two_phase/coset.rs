@@ -90,7 +90,8 @@ impl<const N: usize> Actions<N> {
         actions.twists[0][0] = empty.map(|image| image.twists as u16);
         actions.edges[0][0] = empty.map(|image| image.edges);
         for (place, twist) in (0..8).flat_map(|place| [(place, 1), (place, 2)]) {
-            let (alone, weight) = (images(twist as u32 * twist_weight(place), 0), twist_weight(place % 4) as usize);
+            let alone = images(twist as u32 * twist_weight(place), 0);
+            let weight = twist_weight(place % 4) as usize;
             let change = |which: usize| alone[which].twists.wrapping_sub(empty[which].twists) as u16;
             let table = &mut actions.twists[place / 4];
             for earlier in 0..weight {
@@ -99,7 +100,8 @@ impl<const N: usize> Actions<N> {
             }
         }
         for bit in 0..24 {
-            let (alone, weight) = (images(0, 1 << bit), 1 << (bit % 6));
+            let alone = images(0, 1 << bit);
+            let weight = 1 << (bit % 6);
             let table = &mut actions.edges[bit / 6];
             for earlier in 0..weight {
                 table[weight + earlier] =

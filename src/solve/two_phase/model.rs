@@ -171,15 +171,18 @@ impl Model {
         let excess =
             (2..LONG).cycle().take(100).map(sample).map(|(price, cost)| cost - price / rate).fold(0.0, f64::max);
         // A sample shows only some of the error; twice as much has covered all that tests have met.
-        (self.least_rate, self.short_slack) = (rate, (2.0 * excess).ceil() as Ticks);
+        self.least_rate = rate;
+        self.short_slack = (2.0 * excess).ceil() as Ticks;
         self.lucky_rate = rates[rates.len() / 4];
     }
 
     /// A sequence such as the search makes.
     pub fn random_turns(&self, length: usize, rng: &mut ChaCha8Rng) -> Vec<Turn> {
-        let (mut turns, mut context) = (Vec::new(), Context::START);
+        let mut turns = Vec::new();
+        let mut context = Context::START;
         while turns.len() < length {
-            let (row, turn) = (self.row(context), rng.random_range(0..TURNS));
+            let row = self.row(context);
+            let turn = rng.random_range(0..TURNS);
             if row.wanted(context).contains(turn) {
                 turns.push(turn);
                 context = row.next[turn];
@@ -274,7 +277,8 @@ impl Model {
 }
 
 fn row(at: usize, costs: &[[u8; TURNS]], turns: TurnSet) -> Row {
-    let (history, cost) = (&HISTORIES[at], costs[at]);
+    let history = &HISTORIES[at];
+    let cost = costs[at];
     let possible = TurnSet::of(|turn| history.next[turn].is_some()).and(turns);
     let off_axis = TurnSet::of(|turn| history.turns.last().is_none_or(|&last| axis(last) != axis(turn))).and(turns);
     let pair = |turn: Turn| {
@@ -290,7 +294,8 @@ fn merged(rows: &[Row]) -> Vec<Row> {
     let mut classes = vec![0; rows.len()];
     let mut count = 1;
     loop {
-        let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
+        let mut distinct = Vec::new();
+        let mut numbers = HashMap::new();
         let class = |row: &Row| {
             let row = Row { next: row.next.map(|next| Context::new(classes[next.row()], next.leads_pair())), ..*row };
             *numbers.entry(row).or_insert_with(|| {
@@ -315,7 +320,8 @@ fn is_alike_in_either_order(row: &Row, rows: &[Row], rounding: u32) -> bool {
     row.off_axis.iter().all(|one| {
         let mut others = row.off_axis.iter().filter(|&other| face(other) == face(opposite(one)));
         others.all(|other| {
-            let (this, that) = (pair(one, other), pair(other, one));
+            let this = pair(one, other);
+            let that = pair(other, one);
             this.0.abs_diff(that.0) <= rounding && this.1 == that.1
         })
     })

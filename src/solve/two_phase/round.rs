@@ -91,7 +91,8 @@ impl Schedule {
         let per_candidate = model.keys_per_state() * coset::KEYS as f64 / phase_1.entries.max(1) as f64;
         let per_solution = model.keys_per_state() * perm::KEYS as f64 / phase_2.entries.max(1) as f64;
         let counts = model.sequences_up_to(TurnSet::ALL, 1e8);
-        let (half, last) = (counts.len() / 2, counts.len() - 1);
+        let half = counts.len() / 2;
+        let last = counts.len() - 1;
         Schedule {
             typical: model.typical,
             listed_margin: turns(LISTED_TURNS),
@@ -114,7 +115,8 @@ impl Schedule {
     /// `at_once` variants at a time, and each part is sized by how long the one before took. What is
     /// left after it goes to longer tails, which repeat nothing.
     pub fn next(&self, last: &Round, [all, at_once]: [usize; 2], affordable: f64, ceiling: Ticks) -> (Round, f64) {
-        let (bound, longest_tail) = (last.phase_1.tried, last.tails.1);
+        let bound = last.phase_1.tried;
+        let longest_tail = last.tails.1;
         // A round of a few nodes takes longer than it foretells. Parts that prove far too small begin again.
         let from = if affordable > GROWTH * all as f64 { 0 } else { last.variants.end % all };
         let fitting = affordable / (all - from) as f64;
@@ -172,7 +174,9 @@ mod tests {
             growth_per_tick: 1.11,
         };
         for (budget, at_once) in [(1e9, 1), (3e10, 1), (2e11, 2), (7e12, 4)] {
-            let (mut round, mut left, mut bounds) = (schedule.first(6), budget, [0; 6]);
+            let mut round = schedule.first(6);
+            let mut left = budget;
+            let mut bounds = [0; 6];
             while round.tails.0 < 0 && left > 0.0 {
                 let work = 1.115_f64.powi(round.phase_1.tried);
                 left -= work * round.variants.len() as f64;

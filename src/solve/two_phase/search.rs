@@ -19,11 +19,13 @@ use super::workers;
 const NODES_FOR_THREADS: f64 = 20_000.0;
 
 pub(super) fn run(search: Search) -> Findings {
-    let (mut round, mut expected_nodes) = (search.guide.schedule.first(search.variants.len()), 0.0);
+    let mut round = search.guide.schedule.first(search.variants.len());
+    let mut expected_nodes = 0.0;
     let mut one_variant = (1.0, Duration::ZERO);
     // A round can be too small for its walker ever to report.
     while search.report(0) {
-        let (nodes_before, began) = (search.count(0), Instant::now());
+        let nodes_before = search.count(0);
+        let began = Instant::now();
         search_round(&search, &round, expected_nodes >= NODES_FOR_THREADS);
         if round.covers(search.ceiling()) {
             break;

@@ -73,7 +73,8 @@ impl<'a> Search<'a> {
         guide: &'a Guide,
         limits: &'a Limits,
     ) -> Self {
-        let (began, variants) = (Instant::now(), Variant::all(cube, start, pricer, model));
+        let began = Instant::now();
+        let variants = Variant::all(cube, start, pricer, model);
         Search {
             began,
             aim: limits.max_moves.map_or(Ticks::MAX, |moves| moves.min(1000) as Ticks * model.typical),

@@ -22,7 +22,8 @@ pub(super) struct Sieve {
 
 impl Sieve {
     pub fn new(model: &Model, table: &Table) -> Sieve {
-        let (reader, least) = (table.reader(), model.least_after(TurnSet::SIDE_QUARTERS));
+        let reader = table.reader();
+        let least = model.least_after(TurnSet::SIDE_QUARTERS);
         // An entry stands for its images too.
         let first: [Ticks; TURNS] = std::array::from_fn(|turn| {
             SYMMETRIES[..UPRIGHT].iter().filter_map(|symmetry| least[symmetry.turn(turn)]).min().unwrap_or(0)

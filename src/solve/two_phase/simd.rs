@@ -23,7 +23,8 @@ mod plain {
     #[inline(always)]
     pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
         let bytes = u128::from_le_bytes(bytes);
-        let (mut order, mut shuffled) = (u128::from_le_bytes(order), 0);
+        let mut order = u128::from_le_bytes(order);
+        let mut shuffled = 0;
         for _ in 0..16 {
             shuffled = shuffled >> 8 | bytes >> (order % 16 * 8) << 120;
             order >>= 8;

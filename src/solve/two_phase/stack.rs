@@ -137,7 +137,8 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
     #[inline(never)]
     fn choose_by_trying(&mut self, tried_below: Ticks) {
         let rows = self.rows;
-        let (mut places, mut count) = ([0; BATCH], 0);
+        let mut places = [0; BATCH];
+        let mut count = 0;
         for (at, node) in self.batch.iter().enumerate() {
             places[count % BATCH] = at as u8;
             count += usize::from(node.cost + rows[node.context.row()].cheapest < tried_below);
@@ -155,8 +156,10 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
     /// Reads one bucket for each look-up, and keeps those that go on in the next.
     #[inline(never)]
     fn find_hits(&mut self) {
-        let (table, look_ups) = (self.table, self.look_ups.take_all());
-        let (mut hits, mut again) = (self.hits.adder(look_ups.len()), self.again.adder(look_ups.len()));
+        let table = self.table;
+        let look_ups = self.look_ups.take_all();
+        let mut hits = self.hits.adder(look_ups.len());
+        let mut again = self.again.adder(look_ups.len());
         for &look_up in look_ups {
             let (slots, spills) = table.slots(look_up.probe);
             hits.add_if(slots != 0, LookUp { slots, ..look_up });
@@ -170,9 +173,13 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
     /// Reads one slot for each hit, and keeps those that have more.
     #[inline(never)]
     fn choose_from_table(&mut self, tried_below: Ticks, listed: Ticks) {
-        let (table, rows, symmetries) = (self.table, self.rows, self.symmetries);
-        let (batch, hits) = (&self.batch[..], self.hits.take_all());
-        let (mut chosen, mut again) = (self.hops.adder(hits.len()), self.again.adder(hits.len()));
+        let table = self.table;
+        let rows = self.rows;
+        let symmetries = self.symmetries;
+        let batch = &self.batch[..];
+        let hits = self.hits.take_all();
+        let mut chosen = self.hops.adder(hits.len());
+        let mut again = self.again.adder(hits.len());
         for &hit in hits {
             let node = &batch[usize::from(hit.at)];
             let row = &rows[node.context.row()];
@@ -191,10 +198,15 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
 
     #[inline(never)]
     fn make_children(&mut self, detour_up_to: Ticks) {
-        let (space, rows, batch, chosen) = (self.space, self.rows, &self.batch[..], self.chosen.take_all());
-        let (mut nodes, mut arrived) = (self.nodes.adder(chosen.len()), self.arrived.adder(chosen.len()));
+        let space = self.space;
+        let rows = self.rows;
+        let batch = &self.batch[..];
+        let chosen = self.chosen.take_all();
+        let mut nodes = self.nodes.adder(chosen.len());
+        let mut arrived = self.arrived.adder(chosen.len());
         for choice in chosen {
-            let (node, turn) = (&batch[usize::from(choice.at)], usize::from(choice.turn));
+            let node = &batch[usize::from(choice.at)];
+            let turn = usize::from(choice.turn);
             let child = node.then(space, &rows[node.context.row()], turn);
             let has_arrived = (child.state == S::GOAL) & S::LEAVING.contains(turn);
             arrived.add_if(has_arrived, child);
@@ -204,16 +216,22 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
 
     #[inline(never)]
     fn make_hops(&mut self, detour_up_to: Ticks) {
-        let (space, rows, batch, hops) = (self.space, self.rows, &self.batch[..], self.hops.take_all());
-        let (mut nodes, mut arrived) = (self.nodes.adder(hops.len()), self.arrived.adder(hops.len()));
+        let space = self.space;
+        let rows = self.rows;
+        let batch = &self.batch[..];
+        let hops = self.hops.take_all();
+        let mut nodes = self.nodes.adder(hops.len());
+        let mut arrived = self.arrived.adder(hops.len());
         for hop in hops {
-            let (mut child, mut is_possible) = (batch[usize::from(hop.at)], true);
+            let mut child = batch[usize::from(hop.at)];
+            let mut is_possible = true;
             let [mut turn, b, c, d] = hop.word.0.map(usize::from);
             for next in [b, c, d, NO_TURN] {
                 let row = &rows[child.context.row()];
                 let [now, later] = in_order(row, turn, next);
                 is_possible &= row.possible.contains(now) & !child.path.is_full();
-                (child, turn) = (child.then(space, row, now), later);
+                child = child.then(space, row, now);
+                turn = later;
                 if turn == NO_TURN {
                     break;
                 }

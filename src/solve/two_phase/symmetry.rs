@@ -44,7 +44,8 @@ impl Symmetry {
         for (turn, &image) in turns[..TURNS].iter().enumerate() {
             turns_back[usize::from(image)] = turn as u8;
         }
-        let (corners, edges) = (place_map(&CORNERS, faces), place_map(&EDGES, faces));
+        let corners = place_map(&CORNERS, faces);
+        let edges = place_map(&EDGES, faces);
         Symmetry { mirrored, faces, turns, turns_back, corners, edges }
     }
 
@@ -92,7 +93,8 @@ fn move_pieces<const SIDES: usize, const N: usize>(
     turned: &[u8; N],
 ) -> ([u8; N], [u8; N]) {
     let first_sticker: [usize; N] = array::from_fn(|piece| map[piece].1.iter().take_while(|&&side| side != 0).count());
-    let (mut new_pieces, mut new_turned) = ([0; N], [0; N]);
+    let mut new_pieces = [0; N];
+    let mut new_turned = [0; N];
     for (place, &(to, sides)) in map.iter().enumerate() {
         let piece = usize::from(pieces[place]);
         new_pieces[usize::from(to)] = map[piece].0;

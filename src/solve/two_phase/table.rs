@@ -160,7 +160,8 @@ impl Reader<'_> {
     #[inline]
     pub fn slots(self, probe: Probe) -> (u16, bool) {
         let Some(bucket) = self.buckets.get(probe.bucket as usize) else { return (0, false) };
-        let (first, count) = (probe.limit & TAG_MASK, probe.limit & LEVEL_MASK);
+        let first = probe.limit & TAG_MASK;
+        let count = probe.limit & LEVEL_MASK;
         let note = bucket[SLOTS];
         let is_cheap_enough = (count >> WORD_BITS) + (note >> MARKS) > LEVELS as u32;
         let slots = matching(bucket, first, count) & ((1 << SLOTS) - 1);

@@ -24,7 +24,8 @@ impl Tail {
 
     /// The tails with one more turn that are within the round's bound.
     pub fn longer(self, search: &Search, variant: usize, round: &Round) -> impl Iterator<Item = Tail> {
-        let (row, first) = (&search.rows[self.context.row()], self.path == Path::EMPTY);
+        let row = &search.rows[self.context.row()];
+        let first = self.path == Path::EMPTY;
         let cost =
             move |turn: usize| if first { search.model.least_quarter } else { self.cost + Ticks::from(row.cost[turn]) };
         let turns = match first {

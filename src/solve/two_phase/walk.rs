@@ -26,7 +26,8 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(search: &'a Search<'a>, round: &'a Round) -> Walker<'a> {
-        let (tables, key_offsets) = (&search.guide.tables, search.model.key_offsets());
+        let tables = &search.guide.tables;
+        let key_offsets = search.model.key_offsets();
         Walker {
             search,
             round,

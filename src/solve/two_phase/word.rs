@@ -26,12 +26,14 @@ impl Word {
 
     #[inline(always)]
     pub fn from_code(code: u32) -> Word {
-        let (low, high) = (code % BASE.pow(2), code / BASE.pow(2));
+        let low = code % BASE.pow(2);
+        let high = code / BASE.pow(2);
         Word([low % BASE, low / BASE, high % BASE, high / BASE].map(|turn| turn as u8))
     }
 
     pub fn first_block(self) -> Word {
-        let ([one, other, ..], none) = (self.0, NO_TURN as u8);
+        let [one, other, ..] = self.0;
+        let none = NO_TURN as u8;
         Word([one, if are_paired(one.into(), other.into()) { other } else { none }, none, none])
     }
 
@@ -78,7 +80,8 @@ impl Way {
             turns[first..=last].iter_mut().for_each(|turn| *turn = clockwise(*turn));
         }
         for at in 0..WORD_TURNS - 1 {
-            let (one, other) = (turns[at], turns[at + 1]);
+            let one = turns[at];
+            let other = turns[at + 1];
             let swapped = paired[at] & (other < one);
             (turns[at], turns[at + 1]) = std::hint::select_unpredictable(swapped, (other, one), (one, other));
         }
@@ -90,7 +93,8 @@ impl Way {
 #[inline(always)]
 pub(super) fn are_paired(one: Turn, other: Turn) -> bool {
     const PARTNERS: [TurnSet; 32] = {
-        let (mut partners, mut turn) = ([TurnSet::NONE; 32], 0);
+        let mut partners = [TurnSet::NONE; 32];
+        let mut turn = 0;
         while turn < TURNS {
             partners[turn] = TurnSet::of_axis(axis(turn));
             turn += 1;

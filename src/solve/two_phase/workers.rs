@@ -41,7 +41,8 @@ mod tests {
     #[test]
     fn workers_are_nicer_than_their_caller_who_stays_as_it_was() {
         let niceness = || rustix::process::getpriority_process(None).unwrap();
-        let (before, seen) = (niceness(), Mutex::new(Vec::new()));
+        let before = niceness();
+        let seen = Mutex::new(Vec::new());
         run(3, || seen.lock().unwrap().push(niceness()));
         assert_eq!(seen.into_inner().unwrap(), [(before + NICER_BY).min(19); 3]);
         assert_eq!(niceness(), before);

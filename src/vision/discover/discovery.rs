@@ -19,7 +19,7 @@ use crate::vision::read::colour::known::Known;
 use crate::vision::spots::memory::Memory;
 use crate::vision::spots::see::look_at;
 use crate::vision::spots::stored::{Spot, move_spot, write_learned};
-use crate::vision::{Look, Picture, decode};
+use crate::vision::{Look, Picture, decode_in_daemon};
 
 /// Fewer changed cells than this are not one sticker.
 const MIN_CHANGES: f32 = 30.0;
@@ -86,7 +86,7 @@ pub(crate) fn discover(driven: &[Face], looks: &[Vec<Arc<[u8]>>]) -> Result<Disc
 
 /// Pictures are decoded one at a time and again when needed, since all at once would not fit a small Pi.
 fn picture(jpeg: &[u8], camera: usize) -> Result<Picture, Failure> {
-    decode(jpeg).map_err(|error| Failure::new(Code::Camera, format!("a frame of camera {camera} {error}")))
+    decode_in_daemon(jpeg).map_err(|error| Failure::new(Code::Camera, format!("a frame of camera {camera} {error}")))
 }
 
 fn film(looks: &[Vec<Arc<[u8]>>], camera: usize) -> Result<Film, Failure> {

@@ -33,7 +33,8 @@ impl Still {
         let fits = |step: &u32| (pixels.width() / step) * (pixels.height() / step) <= MAX_CELLS;
         let step = (1..).find(fits).unwrap_or(1) as usize;
         let logs: [u8; 256] = array::from_fn(|value| (STEPS * (1.0 + value as f32 / PEDESTAL).ln()).round() as u8);
-        let (width, row_bytes) = (pixels.width() as usize / step, 3 * pixels.width() as usize);
+        let width = pixels.width() as usize / step;
+        let row_bytes = 3 * pixels.width() as usize;
         let mut cells = Vec::new();
         for band in pixels.as_raw().chunks_exact(step * row_bytes) {
             let mut sums = vec![0u32; row_bytes];
@@ -113,7 +114,8 @@ impl Film {
     }
 
     fn colour(&self, look: usize, cell: usize) -> [f32; 4] {
-        let ([red, green, blue], gain) = (self.stills[look].cells[cell].map(f32::from), self.gains[look]);
+        let [red, green, blue] = self.stills[look].cells[cell].map(f32::from);
+        let gain = self.gains[look];
         [red - gain[0], green - gain[1], blue - gain[2], 0.0]
     }
 

@@ -50,7 +50,8 @@ impl Scripts {
 
     /// An analysis of variance: a place explains what is left when each colour's looks are averaged.
     pub fn best(&self, series: &Series) -> Likeness {
-        let (mut place, mut most) = (0, 0.0);
+        let mut place = 0;
+        let mut most = 0.0;
         for script in &self.0 {
             // Eight, so that the mask spares a check of the index.
             let mut sums = [[0.0f32; 4]; 8];
@@ -60,7 +61,8 @@ impl Scripts {
             }
             let between: f32 = sums.into_iter().zip(script.shares).map(|(sum, share)| square(sum) * share).sum();
             if between > most {
-                (place, most) = (script.place, between);
+                place = script.place;
+                most = between;
             }
         }
         Likeness {

@@ -57,8 +57,10 @@ impl Moments {
 
     fn as_sticker(&self) -> Option<Blob> {
         let area = f64::from(self.area);
-        let (x, y) = (f64::from(self.x) / area, f64::from(self.y) / area);
-        let (xx, yy) = (self.xx as f64 / area - x * x + 1.0 / 12.0, self.yy as f64 / area - y * y + 1.0 / 12.0);
+        let x = f64::from(self.x) / area;
+        let y = f64::from(self.y) / area;
+        let xx = self.xx as f64 / area - x * x + 1.0 / 12.0;
+        let yy = self.yy as f64 / area - y * y + 1.0 / 12.0;
         let spread = (xx * yy - (self.xy as f64 / area - x * y).powi(2)).sqrt();
         let solid = area >= MIN_FILL * 12.0 * spread;
         let compact = xx + yy <= (MAX_STRETCH + 1.0 / MAX_STRETCH) * spread;
@@ -92,7 +94,8 @@ impl Patches {
 
     /// Joins two roots, and gives the root of both.
     fn join(&mut self, a: u32, b: u32) -> u32 {
-        let (older, newer) = (a.min(b), a.max(b));
+        let older = a.min(b);
+        let newer = a.max(b);
         if older != newer {
             self.parents[newer as usize] = older;
             let absorbed = std::mem::take(&mut self.moments[newer as usize]);

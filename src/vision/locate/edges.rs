@@ -22,7 +22,8 @@ pub(super) struct Edges {
 impl Edges {
     /// Of `pixels` shrunk by `factor`; `None` if that is too small to hold a face.
     pub fn of(pixels: &RgbImage, factor: usize) -> Option<Edges> {
-        let (width, height) = (pixels.width() as usize / factor, pixels.height() as usize / factor);
+        let width = pixels.width() as usize / factor;
+        let height = pixels.height() as usize / factor;
         if width.min(height) < MIN_SIDE {
             return None;
         }

@@ -38,7 +38,8 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         let Some(edges) = Edges::of(pixels, factor as usize) else { continue };
         let scale = (factor * shrunk_by) as f32;
         // People crop photographs to the face.
-        let (width, height) = (edges.width as f32, edges.height as f32);
+        let width = edges.width as f32;
+        let height = edges.height as f32;
         let cropped = Grid::through([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]]);
         let stored = stored.map(|stored| stored.scaled(1.0 / scale));
         let expected = cropped.into_iter().chain(stored);

@@ -93,7 +93,8 @@ fn closeness(cells: f32) -> f32 {
 
 /// The blob nearest to the middle of a cell, and how many cells from it that is.
 fn nearest(blobs: &[&Blob], grid: &Grid, place: Point) -> Option<(Point, f32)> {
-    let (middle, pitch) = (grid.at(place), grid.pitch());
+    let middle = grid.at(place);
+    let pitch = grid.pitch();
     let misses = blobs.iter().map(|blob| (blob.centre, distance(blob.centre, middle) / pitch));
     misses.min_by(|a, b| a.1.total_cmp(&b.1))
 }

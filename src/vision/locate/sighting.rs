@@ -32,7 +32,8 @@ pub(crate) enum NoFace {
 
 /// Finds and samples the face in a picture, and sets it upright as the calibration says.
 pub(crate) fn see(picture: &Picture, calibration: &Calibration) -> Result<Sighting, NoFace> {
-    let (rotation, mirrored) = (calibration.rotation_deg(), calibration.is_mirrored());
+    let rotation = calibration.rotation_deg();
+    let mirrored = calibration.is_mirrored();
     let found = locate(picture, calibration.grid(picture.size())).and_then(|grid| {
         // A face that stands on a corner has no top of its own, and the slightest wobble would change it.
         let grid = if rotation % 90 == 0 { grid } else { grid.upright_after(if mirrored { -45.0 } else { 45.0 })? };

@@ -12,6 +12,7 @@ use super::colour::{Labels, Samples, centre, centres, likeliest, rig, stickers, 
 use super::refusal::{Cause, Lighting};
 use super::{Reading, Refusal, Remedy, diagnose};
 use crate::cube::{Cube, Face};
+use crate::error::Code;
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::cheapest;
 use crate::vision::{Calibration, Look};
@@ -74,7 +75,8 @@ pub(crate) fn classify(look: &Look, calibration: &Calibration) -> Result<Reading
 }
 
 fn judge(trial: &Trial) -> Result<Reading, Refusal> {
-    let (look, margins) = (trial.look, trial.margins);
+    let look = trial.look;
+    let margins = trial.margins;
     if !look.blurred.is_empty() {
         let blurred = (0..54).filter(|&at| look.blurred.contains(at));
         return Err(refusal(Cause::Blurred, blurred.collect(), &trial.best));
@@ -138,7 +140,8 @@ impl Trial<'_> {
 
     fn is_convincing(&self) -> bool {
         let Fit { model, labels, .. } = &self.best;
-        let (strains, glared) = (Trial::strains(&self.best), model.glared(&self.scan, labels));
+        let strains = Trial::strains(&self.best);
+        let glared = model.glared(&self.scan, labels);
         let overruled: Vec<usize> = (0..54).filter(|&at| strains[at] > OVERRULED).collect();
         let unglared = overruled.iter().filter(|at| !glared.contains(at));
         let (centres, others): (Vec<usize>, Vec<usize>) = unglared.partition(|&at| at % 9 == CENTRE);
@@ -156,7 +159,8 @@ impl Trial<'_> {
     /// Whether turned faces or a misassembled cube explain the scan better than the best cube does;
     /// the refusal, if one of them is beyond doubt.
     fn is_contested(&self) -> Result<bool, Refusal> {
-        let (best, grouping) = (&self.best, &self.grouping);
+        let best = &self.best;
+        let grouping = &self.grouping;
         let suspicious = if self.scan.is_at_spots() { SUSPICIOUS_AT_SPOTS } else { SUSPICIOUS };
         if (best.total - grouping.total).max(Trial::strains(best).iter().sum()) < suspicious {
             return Ok(false);
@@ -174,7 +178,11 @@ impl Trial<'_> {
             }
             turned => match Cube::from_stickers(&stickers(&misassembled.labels)) {
                 Err(fault) if is_certain(&misassembled) && self.knows_centres(&misassembled) => {
-                    Err(refusal(Cause::Misassembled(fault), Vec::new(), &misassembled))
+                    let may_be_turned_round =
+                        fault.kind == Code::Parity && !centres::are_seen(&self.scan, &misassembled.model);
+                    let cause =
+                        if may_be_turned_round { Cause::SwappedOrTurnedRound } else { Cause::Misassembled(fault) };
+                    Err(refusal(cause, Vec::new(), &misassembled))
                 }
                 _ => Ok(turned.is_some() || misassembled.total < best.total - suspicious),
             },
@@ -183,8 +191,10 @@ impl Trial<'_> {
 
     /// Why the best cube was not taken, when no other explanation is certain.
     fn refusal(&self) -> Refusal {
-        let (best, grouping) = (&self.best, &self.grouping);
-        let (forced, strains) = (self.forced(best), Trial::strains(best));
+        let best = &self.best;
+        let grouping = &self.grouping;
+        let forced = self.forced(best);
+        let strains = Trial::strains(best);
         let seen = self.scan.places();
         let as_seen: Labels =
             array::from_fn(|at| if seen.contains(at) { likeliest(&grouping.costs[at]) } else { best.labels[at] });

@@ -1,7 +1,7 @@
 //! A cube that was read, and what its scan taught about its colours.
 
 use super::colour::search::Fit;
-use super::colour::{Model, Samples};
+use super::colour::{self, Model, Samples};
 use crate::cube::{Cube, Face, Places, Stickers};
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::cheapest;
@@ -24,6 +24,9 @@ pub(crate) struct Reading {
     pub is_plain: bool,
     /// The stickers that a person has said to be other than they look.
     pub overruled: Places,
+    /// Whether a camera has seen the centres. If not, the cube is right only if it lies as it did when the
+    /// colours were learned.
+    pub centres_seen: bool,
     model: Model,
 }
 
@@ -51,7 +54,8 @@ impl Reading {
     /// `margins` are how much dearer each sticker's best other colour is.
     pub(super) fn new(cube: Cube, margins: [f32; 54], fit: &Fit, scan: &Samples) -> Reading {
         let is_clear = |&at: &usize| {
-            let (costs, label) = (&fit.costs[at], fit.labels[at]);
+            let costs = &fit.costs[at];
+            let label = fit.labels[at];
             (0..6).all(|other| other == label || costs[other] - costs[label] >= AGREES_WITHIN)
         };
         let clear: Places = (0..54).filter(is_clear).collect();
@@ -60,7 +64,8 @@ impl Reading {
             false => clear == Places::ALL,
         };
         let confidence = margins.map(|margin| 1.0 / (1.0 + (-margin).exp()));
-        Reading { cube, confidence, is_plain, overruled: Places::NONE, model: fit.model.clone() }
+        let centres_seen = colour::centres::are_seen(scan, &fit.model);
+        Reading { cube, confidence, is_plain, overruled: Places::NONE, centres_seen, model: fit.model.clone() }
     }
 
     /// How each face's colour looks, in the scan's average light.
@@ -78,7 +83,8 @@ impl Reading {
         }
         // What lies at a centre's spot may be a shaft, and the centres stay on their motors anyway.
         let look = look.without(centres());
-        let (seen, Comparison { agreement, confirmed }) = (look.places(), self.check_faces(&look, expected));
+        let seen = look.places();
+        let Comparison { agreement, confirmed } = self.check_faces(&look, expected);
         // One face alone proves little, since a grey wall passes for a white one.
         let faces =
             |places: Places| (0..54).filter(move |&at| places.contains(at)).fold(0, |set, at| set | 1 << (at / 9));

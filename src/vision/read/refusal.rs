@@ -25,6 +25,8 @@ pub(super) enum Cause {
     Turned(TurnFault),
     /// A twisted corner, a flipped edge or two pieces swapped.
     Misassembled(CubeError),
+    /// Two pieces swapped, or a sound cube that lies a quarter turn round: without its centres they look the same.
+    SwappedOrTurnedRound,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +108,7 @@ impl Refusal {
             Cause::Turned(TurnFault { mirrored: false, cube: None, .. }) => Code::Ambiguous,
             Cause::Turned(_) => Code::Turned,
             Cause::Misassembled(error) => error.kind,
+            Cause::SwappedOrTurnedRound => Code::Parity,
         }
     }
 
@@ -147,7 +150,7 @@ impl Refusal {
             Cause::Unsure(Lighting::TooDark) => Light::Brighter,
             Cause::Unsure(Lighting::TooBright | Lighting::Glare) => Light::Darker,
             Cause::OneHue | Cause::NoSuchCube | Cause::SeenTwice(_) | Cause::Turned(_) => return Remedy::ScanAgain,
-            Cause::Misassembled(_) => return Remedy::GiveUp,
+            Cause::Misassembled(_) | Cause::SwappedOrTurnedRound => return Remedy::GiveUp,
         };
         Remedy::LookAgain { places: self.doubtful().iter().copied().collect(), light }
     }
@@ -216,6 +219,11 @@ impl fmt::Display for Refusal {
                 write!(f, "{fault}; {remedy}")
             }
             Cause::Misassembled(error) => error.fmt(f),
+            Cause::SwappedOrTurnedRound => f.write_str(
+                "the cube seems to lie a quarter turn round from how it lay when the robot learned its colours, and no \
+                 camera sees its centres; put it in the same way round as then. If it already is, two of its pieces \
+                 are swapped",
+            ),
         }
     }
 }

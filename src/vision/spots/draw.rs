@@ -18,7 +18,8 @@ pub(crate) fn draw_spots(
     calibration: &Calibration,
     outcome: Option<Result<&Reading, &Refusal>>,
 ) -> RgbImage {
-    let (read, spots) = (outcome.map(as_read), calibration.spots());
+    let read = outcome.map(as_read);
+    let spots = calibration.spots();
     let frame = |(number, picture): (usize, &&Picture)| {
         let size = picture.size().map(|pixels| pixels as f32);
         let scale = (FRAME[0] / size[0]).min(FRAME[1] / size[1]);
@@ -42,7 +43,8 @@ pub(crate) fn draw_spots(
         canvas.0
     };
     let frames: Vec<RgbImage> = pictures.iter().enumerate().map(frame).collect();
-    let (width, height) = (frames.iter().map(RgbImage::width).sum::<u32>(), frames.iter().map(RgbImage::height).max());
+    let width = frames.iter().map(RgbImage::width).sum::<u32>();
+    let height = frames.iter().map(RgbImage::height).max();
     let mut sheet = RgbImage::from_pixel(width.max(1), height.unwrap_or(1), Pixel(BACKGROUND));
     let mut left = 0;
     for frame in &frames {

@@ -101,7 +101,8 @@ fn a_later_look_proves_a_solved_cube_and_no_other() {
 fn a_blurred_or_empty_picture_is_neither_read_nor_confirmed() {
     let mut rig = Rig::new(6);
     let file = learned(&mut rig);
-    let (calibration, reading) = (parsed(&file), rig.read(&Stickers::SOLVED, &file).unwrap());
+    let calibration = parsed(&file);
+    let reading = rig.read(&Stickers::SOLVED, &file).unwrap();
     let blurred = rig.frames(&Stickers::SOLVED).iter().map(|frame| imageops::fast_blur(frame, 6.0)).collect();
     let plain = |grey: u8| vec![RgbImage::from_pixel(SIZE[0], SIZE[1], [grey; 3].into()); 2];
     let tiles = RgbImage::from_fn(SIZE[0], SIZE[1], |x, y| [90 + 90 * ((x / 9 + y / 13) % 2) as u8; 3].into());

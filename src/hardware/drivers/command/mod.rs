@@ -12,13 +12,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::binder::Binder;
-use super::board::BoardSettings;
 use super::driver::{Driver, Flow, MotorError, Watch};
 use super::kind::{Kind, Opener, Ports, Wired};
-use super::link::{Link, number};
 use super::motor::Drive;
 use crate::error::{Code, Failure};
 use crate::hardware::child::Child;
+use crate::hardware::links::board::BoardSettings;
+use crate::hardware::links::line::{Link, number};
 use crate::robot::{Joint, Leg};
 use crate::settings::Invalid;
 
@@ -129,7 +129,8 @@ impl Program {
             count: 0.0,
             goal: None,
         });
-        let (motors, joints) = (motors.collect(), wired.mechanism.joints().to_vec());
+        let motors = motors.collect();
+        let joints = wired.mechanism.joints().to_vec();
         let mut program = Program { link, _child, name, motors, joints, stop_within: first.stop_within, moving: false };
         program.send(&format!("cubebot {VERSION} {}", program.ports(|_| true)))?;
         match program.answer("cubebot", STARTING, None, |reply| matches!(reply, Reply::Ready(_)))? {
@@ -217,7 +218,8 @@ impl Program {
         }
         self.moving = false;
         for motor in &mut self.motors {
-            (motor.goal, at[motor.joint]) = (Some(motor.count), (motor.count - motor.zero) / motor.steps_per_degree);
+            motor.goal = Some(motor.count);
+            at[motor.joint] = (motor.count - motor.zero) / motor.steps_per_degree;
         }
         Ok(Flow::Stopped)
     }

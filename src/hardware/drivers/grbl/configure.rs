@@ -3,7 +3,7 @@
 use super::session::{Firmware, Session};
 use crate::hardware::drivers::axes::{Axes, Axis};
 use crate::hardware::drivers::driver::MotorError;
-use crate::hardware::drivers::link::number;
+use crate::hardware::links::line::number;
 
 /// What FluidNC calls the settings 100, 110 and 120.
 const AXIS_KEYS: [&str; 3] = ["steps_per_mm", "max_rate_mm_per_min", "acceleration_mm_per_sec2"];

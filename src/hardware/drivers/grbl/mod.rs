@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::axes::{AXIS_KEYS, Axes, PLAIN_AXES, bind_axis};
 use super::driver::{Driver, Flow, MotorError, Watch};
 use super::kind::{Kind, Opener, Wired};
-use super::link::{Link, number};
+use crate::hardware::links::line::{Link, number};
 use crate::robot::Leg;
 
 use reply::{Reply, Report, State, explain_error};
@@ -145,7 +145,9 @@ impl Grbl {
     /// Streams until the oldest stretch, `legs`, is proven done.
     fn stream(&mut self, legs: &[Leg], next: &[Leg], watch: &Watch) -> Result<Flow, MotorError> {
         let now = Instant::now();
-        let (mut heard, mut progressed, mut asked) = (now, now, Some(now).filter(|_| self.finished == 0));
+        let mut heard = now;
+        let mut progressed = now;
+        let mut asked = Some(now).filter(|_| self.finished == 0);
         let mut last_position = Vec::new();
         while !watch.must_stop() {
             self.send_what_fits()?;
@@ -175,14 +177,16 @@ impl Grbl {
                     let on = |legs: &[Leg]| legs.iter().any(|leg| self.axes.are_on(&position, leg));
                     let arrived = on(next) || legs.last().is_none_or(|leg| self.axes.are_at(&position, &leg.to));
                     if self.finished > 0 && arrived {
-                        (self.finished, self.coordinates) = (self.finished - 1, position);
+                        self.finished = self.finished - 1;
+                        self.coordinates = position;
                         return Ok(Flow::Done);
                     }
                     if self.finished > 0 || !(on(legs) || on(next)) {
                         return Err(MotorError::OffPath { reported: format!("{position:?}") });
                     }
                     if position != last_position {
-                        (last_position, progressed) = (position, heard);
+                        last_position = position;
+                        progressed = heard;
                     }
                 }
                 _ => {}
@@ -198,7 +202,9 @@ impl Grbl {
         }
         let held = self.report()?.position;
         self.session.reset()?;
-        (self.finished, self.ahead, self.coordinates) = (0, false, held);
+        self.finished = 0;
+        self.ahead = false;
+        self.coordinates = held;
         self.unsent.clear();
         self.unanswered.clear();
         self.check()?;

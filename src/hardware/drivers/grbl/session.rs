@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::reply::{Reply, Report, State, explain_alarm, explain_error};
 use crate::error::{Code, Failure};
 use crate::hardware::drivers::driver::MotorError;
-use crate::hardware::drivers::link::{Link, noise};
+use crate::hardware::links::line::{Link, noise};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Firmware {
@@ -129,7 +129,8 @@ impl Session {
 
     /// The next whole answer, or the code with which the line was refused.
     fn answer(&mut self) -> Result<Result<Answer, u16>, MotorError> {
-        let (mut answer, deadline) = (Answer::default(), Instant::now() + 2 * ANSWER);
+        let mut answer = Answer::default();
+        let deadline = Instant::now() + 2 * ANSWER;
         while Instant::now() < deadline {
             match self.reply()? {
                 Some(Reply::Ok) => return Ok(Ok(answer)),
@@ -156,7 +157,8 @@ impl Session {
     /// Brakes to a standstill. Says whether the board got there with its position intact.
     pub fn hold(&mut self) -> Result<bool, MotorError> {
         self.link.send(HOLD)?;
-        let (deadline, mut idle) = (Instant::now() + BRAKING, 0);
+        let deadline = Instant::now() + BRAKING;
+        let mut idle = 0;
         while Instant::now() < deadline {
             match self.report().map(|report| report.state) {
                 Ok(State::Held) => return Ok(true),

@@ -11,9 +11,9 @@ use std::time::Duration;
 use super::axes::{AXIS_KEYS, Axes, Axis, PLAIN_AXES, bind_axis};
 use super::driver::{Driver, Flow, MotorError, Watch};
 use super::kind::{Kind, Opener, Wired};
-use super::link::{Link, number};
-use super::servo_scale::{Range, ServoScale};
-use super::servos::{self, ENGAGING, ServoMotor, Socket, bind_servo};
+use super::servo::motion::{self, ENGAGING, ServoMotor, Socket, bind_servo};
+use super::servo::scale::{Range, ServoScale};
+use crate::hardware::links::line::{Link, number};
 use crate::robot::{Joint, Leg};
 
 use session::Session;
@@ -33,7 +33,7 @@ pub(super) static KINDS: &[Kind] = &[
     Kind {
         name: "board-servo",
         board: Some("marlin"),
-        keys: &servos::keys("channel"),
+        keys: &motion::keys("channel"),
         table: None,
         is_absolute: true,
         bind: |binder| {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::wire::{Reply, frame};
 use crate::hardware::drivers::driver::{MotorError, Watch};
-use crate::hardware::drivers::link::{Link, noise};
+use crate::hardware::links::line::{Link, noise};
 
 /// Marlin may ponder for two seconds between signs of life, and a quick stop takes one more.
 const ANSWER: Duration = Duration::from_secs(4);
@@ -38,7 +38,8 @@ impl Session {
 
     /// Reads until an `ok` has come and the board has fallen quiet, or `patience` ends with no `ok`.
     fn drain(&mut self, patience: Duration) -> Result<bool, MotorError> {
-        let (started, mut answered) = (Instant::now(), false);
+        let started = Instant::now();
+        let mut answered = false;
         let mut deadline = started + patience;
         while Instant::now() < deadline.min(started + 2 * ANSWER) {
             let Some(line) = self.link.receive()? else { continue };
@@ -54,7 +55,8 @@ impl Session {
     /// They all come before its name.
     fn pass_old_answers(&mut self) -> Result<(), MotorError> {
         self.link.send(b"M115\n")?;
-        let (deadline, mut named) = (Instant::now() + ANSWER, false);
+        let deadline = Instant::now() + ANSWER;
+        let mut named = false;
         while Instant::now() < deadline {
             let line = self.link.receive()?.unwrap_or_default();
             named |= line.contains("FIRMWARE_NAME") || line.contains("\"M115\"");
@@ -95,7 +97,8 @@ impl Session {
         let line = frame(self.next_number, command);
         for _ in 0..RESENDS {
             self.link.send(line.as_bytes())?;
-            let (mut replies, deadline) = (Vec::new(), Instant::now() + 2 * time + ANSWER);
+            let mut replies = Vec::new();
+            let deadline = Instant::now() + 2 * time + ANSWER;
             loop {
                 if watch.is_some_and(Watch::must_stop) {
                     return Ok(None);

@@ -68,7 +68,8 @@ fn names(table: &Section) -> Result<Vec<(Turns, String)>, Invalid> {
             [one, other] => one.face().opposite() == other.face(),
             _ => false,
         };
-        let (turns, name) = (in_order(turns), text(table, key, "")?);
+        let turns = in_order(turns);
+        let name = text(table, key, "")?;
         if !is_step || held != Orientation::HOME {
             return table.refuse(key, "must be a turn of one face or of two opposite ones, such as R2 or \"U D'\"");
         }
@@ -82,7 +83,8 @@ fn names(table: &Section) -> Result<Vec<(Turns, String)>, Invalid> {
 
 impl Dialect {
     pub fn read(board: &Section) -> Result<Dialect, Invalid> {
-        let (between, stop) = (text(board, "between", " ")?, text(board, "stop", "")?);
+        let between = text(board, "between", " ")?;
+        let stop = text(board, "stop", "")?;
         // Nothing calls back a line that a sketch without a stop has got, so it gets one step at a time.
         let usual_steps = Whole(if stop.is_empty() { 1 } else { 40 });
         let dialect = Dialect {

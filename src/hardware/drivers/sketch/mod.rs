@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use super::binder::Binder;
 use super::driver::{Driver, Flow, MotorError, Watch};
 use super::kind::{Kind, Opener, Wired};
-use super::link::Link;
 use super::motor::Drive;
 use crate::cube::{Face, FaceMove, Move};
 use crate::error::{Code, Failure};
+use crate::hardware::links::line::Link;
 use crate::robot::{Leg, Mechanism};
 use crate::settings::Invalid;
 
@@ -84,7 +84,8 @@ impl Sketch {
             line: Vec::new(),
             moving: false,
         };
-        let (ready, began) = (sketch.dialect.ready.clone(), Instant::now());
+        let ready = sketch.dialect.ready.clone();
+        let began = Instant::now();
         while began.elapsed() < if ready.is_empty() { BOOT } else { LONGEST_SETUP } {
             if sketch.hear(&[&ready])?.is_some() {
                 return Ok(Box::new(sketch));
@@ -137,12 +138,15 @@ impl Sketch {
     /// Sends one line, and waits until the sketch stands still again.
     fn make(&mut self, steps: &[Turns], watch: &Watch) -> Result<Flow, MotorError> {
         let Dialect { line, ready, done, stop, stopped, .. } = self.dialect.clone();
-        let (line, done) = (self.dialect.fill(&line, steps), self.dialect.fill(&done, steps));
+        let line = self.dialect.fill(&line, steps);
+        let done = self.dialect.fill(&done, steps);
         let planned: Duration = steps.iter().map(|turns| self.time_of(turns)).sum();
         self.line.clear();
         self.moving = true;
         self.link.send(line.as_bytes())?;
-        let (began, mut overdue_since, mut flow) = (watch.clock.now(), None, Flow::Done);
+        let began = watch.clock.now();
+        let mut overdue_since = None;
+        let mut flow = Flow::Done;
         loop {
             if watch.must_stop() && std::mem::replace(&mut flow, Flow::Stopped) == Flow::Done && !stop.is_empty() {
                 self.link.send(stop.as_bytes())?;

@@ -10,7 +10,8 @@ use crate::robot::rule::Collision;
 
 /// The poses that steps without a twist lead to.
 fn poses_from(graph: &Graph, start: Pose) -> Vec<Pose> {
-    let (mut poses, mut known) = (vec![start], BTreeSet::from([(start.stance, start.orientation.index())]));
+    let mut poses = vec![start];
+    let mut known = BTreeSet::from([(start.stance, start.orientation.index())]);
     let mut next = 0;
     while let Some(&pose) = poses.get(next) {
         let onward = graph.stances[pose.stance].steps.iter().filter(|step| step.quarter_twists() == 0);

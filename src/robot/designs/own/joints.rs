@@ -88,13 +88,15 @@ impl Place {
 pub(super) fn collisions(config: &Section, joints: &[Joint]) -> Result<Vec<Collision>, Invalid> {
     let rule = |rule: &Section| {
         rule.allow(&["why", "when"])?;
-        let (why, when) = (rule.get::<String>("why")?, rule.table("when")?);
+        let why = rule.get::<String>("why")?;
+        let when = rule.table("when")?;
         let (Some(why), [_, ..]) = (why, &when.names()[..]) else {
             return rule.refuse("why", "is missing, or `when` is; a collision needs both");
         };
         let condition = |name: &str| {
             let number = numbered(joints, &when, name)?;
-            let (joint, zone) = (&joints[number], when.table(name)?);
+            let joint = &joints[number];
+            let zone = when.table(name)?;
             zone.allow(&["above", "below", "square"])?;
             let edge = |key: &str| zone.get::<Place>(key)?.map(|place| place.on(joint, &when)).transpose();
             if zone.get("square")? == Some(true) || zone.names().is_empty() {

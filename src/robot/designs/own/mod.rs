@@ -25,7 +25,8 @@ fn build(config: &Section, _: &Section, joints: &Section) -> Result<Graph, Inval
     let joints = joints::read(config, joints)?;
     let recipes = steps::read(config, &joints)?;
     let mut stances = vec![Stance { at: vec![0.0; joints.len()], steps: Vec::new(), views: Vec::new() }];
-    let (mut from, mut used) = (0, BTreeSet::new());
+    let mut from = 0;
+    let mut used = BTreeSet::new();
     while from < stances.len() {
         for (index, recipe) in recipes.iter().enumerate() {
             let Some(end) = end_of(recipe, &joints, &stances[from].at)? else { continue };
@@ -71,7 +72,8 @@ fn end_of(recipe: &Recipe, joints: &[Joint], at: &[f64]) -> Result<Option<Vec<f6
     if !recipe.when.iter().all(|(joint, angles)| angles.contains(&at[*joint])) {
         return Ok(None);
     }
-    let (mut now, mut moved) = (at.to_vec(), false);
+    let mut now = at.to_vec();
+    let mut moved = false;
     for &(joint, target) in recipe.strokes.iter().flat_map(|stroke| &stroke.targets) {
         let next = if target == Target::HalfTurn { now[joint] + 180.0 } else { target.starting_at(now[joint]) };
         moved |= std::mem::replace(&mut now[joint], next) != next;

@@ -93,8 +93,8 @@ fn stroke(table: &Section, joints: &[Joint], twists: bool) -> Result<Stroke, Inv
     if targets.is_empty() {
         return table.refuse("wait_ms", "needs a joint beside it: a wait belongs to the move that it follows");
     }
-    let (wait_ms, percent) =
-        (table.number("wait_ms", 0.0, [0.0, 1_500.0])?, table.number("speed_percent", 100.0, [1.0, 100.0])?);
+    let wait_ms = table.number("wait_ms", 0.0, [0.0, 1_500.0])?;
+    let percent = table.number("speed_percent", 100.0, [1.0, 100.0])?;
     Ok(Stroke { wait_ms, pace: percent / 100.0, ..Stroke::new(targets, twists) })
 }
 

@@ -49,8 +49,8 @@ fn prices_are_those_of_a_plain_search() {
     for costs in [turntable(REFERENCE_MS), dear_half_turns, limited_turntable(), two_grippers(), four_grippers()] {
         let pricer = Pricer::new(&costs.steps);
         for length in 0..12 {
-            let (moves, joints) =
-                (random_moves(length, &mut rng), costs.steps[rng.random_range(0..costs.steps.len())].from);
+            let moves = random_moves(length, &mut rng);
+            let joints = costs.steps[rng.random_range(0..costs.steps.len())].from;
             let price = pricer.price(Start::At(joints), &turns(&moves), Order::Free);
             assert_eq!(price, plain_price(&costs, joints, &moves), "{moves:?} from {joints}");
         }

@@ -41,7 +41,8 @@ fn made_by(moves: &str) -> Cube {
 
 /// Every sequence of up to `length` moves, by the cube that it makes.
 fn all_sequences(length: usize) -> HashMap<Cube, Vec<Vec<FaceMove>>> {
-    let (mut by_cube, mut open) = (HashMap::<_, Vec<_>>::new(), vec![Vec::new()]);
+    let mut by_cube = HashMap::<_, Vec<_>>::new();
+    let mut open = vec![Vec::new()];
     while let Some(moves) = open.pop() {
         let next = FaceMove::ALL.into_iter().filter(|&turn| moves.len() < length && can_follow(&moves, turn));
         open.extend(next.map(|turn| [&moves, &[turn][..]].concat()));
@@ -52,7 +53,8 @@ fn all_sequences(length: usize) -> HashMap<Cube, Vec<Vec<FaceMove>>> {
 
 #[test]
 fn short_scrambles_get_what_brute_force_finds() {
-    let (halves, mut rng) = (all_sequences(4), rng(1));
+    let halves = all_sequences(4);
+    let mut rng = rng(1);
     for costs in [
         Costs::face_turns(),
         turntable(REFERENCE_MS),
@@ -61,7 +63,8 @@ fn short_scrambles_get_what_brute_force_finds() {
         four_grippers(),
         spindles(None),
     ] {
-        let (pricer, engine) = (Pricer::new(&costs.steps), small(costs));
+        let pricer = Pricer::new(&costs.steps);
+        let engine = small(costs);
         for length in (1..=6).chain(4..=6) {
             let cube = scrambled(&random_moves(length, &mut rng));
             // Every solution of up to eight moves, as two halves that meet.
@@ -137,7 +140,8 @@ fn every_mechanism_gets_its_exact_price_and_beats_the_fewest_moves() {
     let mut rng = rng(4);
     for costs in [turntable(REFERENCE_MS), limited_turntable(), two_grippers(), four_grippers()] {
         let engine = large(costs.clone(), 16);
-        let (mut ours, mut fewest_moves) = (0, 0);
+        let mut ours = 0;
+        let mut fewest_moves = 0;
         for joints in costs.steps.iter().cycle().step_by(5).take(4).map(|step| step.to) {
             let cube = Cube::random(&mut rng);
             let solution = solve(&engine, &cube, joints, &Limits::new().nodes(1_000_000));
@@ -154,7 +158,8 @@ fn every_mechanism_gets_its_exact_price_and_beats_the_fewest_moves() {
 fn five_motors_never_turn_the_sixth_face_whichever_it_is() {
     let mut rng = rng(7);
     for face in [Face::U, Face::L, Face::B] {
-        let (costs, short) = (spindles(Some(face)), random_moves(40, &mut rng));
+        let costs = spindles(Some(face));
+        let short = random_moves(40, &mut rng);
         let engine = small(costs.clone());
         for nodes in [0, 300_000] {
             let solution = solve(&engine, &Cube::random(&mut rng), 0, &Limits::new().nodes(nodes));
@@ -169,7 +174,8 @@ fn five_motors_never_turn_the_sixth_face_whichever_it_is() {
 
 #[test]
 fn more_nodes_give_faster_plans_on_one_thread_or_several() {
-    let (engine, mut rng) = (large(turntable(REFERENCE_MS), 32), rng(5));
+    let engine = large(turntable(REFERENCE_MS), 32);
+    let mut rng = rng(5);
     let cubes: Vec<Cube> = (0..20).map(|_| Cube::random(&mut rng)).collect();
     let mean = |nodes: u64, threads| {
         let solutions = cubes.iter().map(|cube| solve(&engine, cube, 0, &Limits::new().nodes(nodes).threads(threads)));
@@ -188,7 +194,8 @@ fn more_nodes_give_faster_plans_on_one_thread_or_several() {
 
 #[test]
 fn any_step_times_and_any_budget_give_an_answer() {
-    let (cube, cancelled) = (Cube::random(&mut rng(6)), Arc::new(AtomicBool::new(true)));
+    let cube = Cube::random(&mut rng(6));
+    let cancelled = Arc::new(AtomicBool::new(true));
     let lopsided =
         [[0; 5], [1; 5], [60_000, 1, 1, 1, 1], [1, 60_000, 60_000, 1, 1], [1, 1, 1, 60_000, 1], [u32::MAX; 5]];
     let unable = [Costs::robot(Vec::new()), Costs::robot(turntable(REFERENCE_MS).steps[4..].to_vec())];

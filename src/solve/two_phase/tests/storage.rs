@@ -29,9 +29,11 @@ fn is_on_disk(folder: &Path, memory_mb: u32) -> bool {
 #[test]
 fn saved_tables_search_as_fresh_ones_and_only_for_their_costs_and_size() {
     let folder = tempfile::tempdir().unwrap();
-    let (fresh, loaded) = (built(folder.path(), 8), open(Costs::face_turns(), folder.path(), 8));
+    let fresh = built(folder.path(), 8);
+    let loaded = open(Costs::face_turns(), folder.path(), 8);
     assert!(loaded.table_bytes().is_some_and(|bytes| bytes <= 8 << 20));
-    let (cube, limits) = (Cube::random(&mut rng(1)), Limits::new().nodes(200_000));
+    let cube = Cube::random(&mut rng(1));
+    let limits = Limits::new().nodes(200_000);
     assert_eq!(fresh.search(&cube, 0, &limits), loaded.search(&cube, 0, &limits));
     assert!(!is_on_disk(folder.path(), 9));
     let robot = open(turntable(REFERENCE_MS), folder.path(), 8);
@@ -62,9 +64,11 @@ fn a_damaged_file_counts_as_missing_and_is_replaced() {
 #[test]
 fn a_file_that_is_cut_under_a_running_engine_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (fresh, loaded) = (built(folder.path(), 8), open(Costs::face_turns(), folder.path(), 8));
+    let fresh = built(folder.path(), 8);
+    let loaded = open(Costs::face_turns(), folder.path(), 8);
     fs::write(loaded.table_file().unwrap(), "").unwrap();
-    let (cube, limits) = (Cube::random(&mut rng(1)), Limits::new().nodes(200_000));
+    let cube = Cube::random(&mut rng(1));
+    let limits = Limits::new().nodes(200_000);
     assert_eq!(loaded.search(&cube, 0, &limits), fresh.search(&cube, 0, &limits));
 }
 
@@ -94,12 +98,14 @@ fn tables_that_cannot_be_saved_still_serve() {
 #[test]
 fn a_cancelled_build_leaves_nothing_and_searches_go_on_beside_a_build() {
     let folder = tempfile::tempdir().unwrap();
-    let (engine, cancel) = (open(turntable(REFERENCE_MS), folder.path(), 16), AtomicBool::new(false));
+    let engine = open(turntable(REFERENCE_MS), folder.path(), 16);
+    let cancel = AtomicBool::new(false);
     let cancelled = engine.build_tables(2, &|done| cancel.store(done > 0.0, Ordering::Relaxed), &cancel);
     assert!(matches!(cancelled, Err(BuildError::Cancelled)) && !engine.has_large_tables());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
-    let (cube, reports) = (Cube::random(&mut rng(2)), Mutex::new(Vec::new()));
+    let cube = Cube::random(&mut rng(2));
+    let reports = Mutex::new(Vec::new());
     let search_meanwhile = |done: f32| {
         assert!(cube.after(engine.search(&cube, 0, &Limits::new().nodes(0)).moves()).is_solved());
         reports.lock().unwrap().push(done);

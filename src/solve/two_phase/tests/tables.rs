@@ -29,7 +29,8 @@ fn table<S: Space>(space: &S, model: &Model, reach: Ticks) -> Table {
 /// The words that `table` lists for `state`, each with the least cost of the rest.
 fn listed<S: Space>(space: &S, table: &Table, state: S::State) -> Vec<(Vec<Turn>, Ticks)> {
     let (key, symmetry) = space.keys(state).next().unwrap();
-    let (reader, mut found) = (table.reader(), Vec::new());
+    let reader = table.reader();
+    let mut found = Vec::new();
     let mut probe = Some(reader.probe(key, reader.reach));
     while let Some(here) = probe {
         let (slots, spills) = reader.slots(here);
@@ -45,7 +46,8 @@ fn listed<S: Space>(space: &S, table: &Table, state: S::State) -> Vec<(Vec<Turn>
 /// depth in the table.
 fn check_depths<S: Space<State: std::hash::Hash>>(space: &S, counts: &[usize]) {
     let table = table(space, &Model::new(&Pricer::new(&Costs::face_turns().steps)), counts.len() as Ticks - 1);
-    let (mut seen, mut level) = (HashSet::from([S::GOAL]), vec![S::GOAL]);
+    let mut seen = HashSet::from([S::GOAL]);
+    let mut level = vec![S::GOAL];
     for (rest, &count) in counts.iter().enumerate() {
         let next = level.iter().flat_map(|&state| S::TURNS.iter().map(move |turn| space.after(state, turn)));
         level = next.filter(|&state| seen.insert(state)).collect();
@@ -68,7 +70,9 @@ fn depths_match_the_published_counts() {
 #[test]
 fn a_robot_table_never_overrates_a_way_to_the_goal() {
     let model = Model::new(&Pricer::new(&turntable(REFERENCE_MS).steps));
-    let (table, mut rng, mut checked) = (table(&*COSETS, &model, 125), rng(3), 0);
+    let table = table(&*COSETS, &model, 125);
+    let mut rng = rng(3);
+    let mut checked = 0;
     for length in (1..7).cycle().take(6000) {
         let way = turns(&random_moves(length, &mut rng));
         let rest = model.cost(&way).unwrap() - Ticks::from(model.row(Context::START).cost[way[0]]);
@@ -94,7 +98,8 @@ fn the_sieve_never_overrates_a_phase_2() {
     for costs in [Costs::face_turns(), turntable(REFERENCE_MS), spindles(None)] {
         let model = Model::new(&Pricer::new(&costs.steps));
         let table = table(&*PERMS, &model, 5 * model.typical);
-        let (sieve, mut refused) = (Sieve::new(&model, &table), 0);
+        let sieve = Sieve::new(&model, &table);
+        let mut refused = 0;
         for length in (1..10).cycle().take(3000) {
             // A quarter turn of a side ends phase 1.
             let mut way = vec![3];

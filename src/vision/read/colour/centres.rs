@@ -27,12 +27,19 @@ static HOLDS: LazyLock<Vec<Order>> =
 pub(super) struct Hold {
     pub order: Order,
     pub is_certain: bool,
+    /// The centres themselves have shown it. Otherwise it is taken from how the cube usually lies.
+    pub is_seen: bool,
 }
 
 /// Whether colour `n` of the model is beyond doubt that of face `n`.
 pub(in crate::vision) fn are_settled(scan: &Samples, model: &Model) -> bool {
     let hold = hold(scan, model);
     hold.is_certain && hold.order == AS_IT_IS
+}
+
+/// Whether the pictures themselves show which colour is on which face.
+pub(in crate::vision) fn are_seen(scan: &Samples, model: &Model) -> bool {
+    !scan.is_at_spots() || hold(scan, model).is_seen
 }
 
 pub(super) fn hold(scan: &Samples, model: &Model) -> Hold {
@@ -42,11 +49,12 @@ pub(super) fn hold(scan: &Samples, model: &Model) -> Hold {
     let seen: [Option<usize>; 6] = array::from_fn(|face| model.colour_of_centre(face, spots[face].as_ref()?));
     let agreeing = |order: &Order| (0..6).filter(|&face| seen[face] == Some(order[face])).count();
     let shown = HOLDS.iter().copied().max_by_key(agreeing).unwrap_or(AS_IT_IS);
-    let (for_shown, for_expected) = (agreeing(&shown), agreeing(&expected.order));
+    let for_shown = agreeing(&shown);
+    let for_expected = agreeing(&expected.order);
     // A few centres will do if they are all that the rig lists, and leave only one way.
     let are_all = for_shown == spots.iter().flatten().count();
     if for_shown >= BEYOND_CHANCE || are_all && HOLDS.iter().filter(|order| agreeing(order) == for_shown).count() == 1 {
-        return Hold { order: shown, is_certain: true };
+        return Hold { order: shown, is_certain: true, is_seen: true };
     }
     // Shafts may pass for white and for one dark colour, but hardly for three.
     Hold { is_certain: expected.is_certain && (for_shown < 3 || for_shown == for_expected), ..expected }
@@ -59,5 +67,5 @@ pub(super) fn like(palettes: &[[Rgb; 6]], colours: &[Rgb; 6]) -> Hold {
     let cost = |order: &Order| tables.iter().map(|table| order_cost(table, order)).fold(f32::INFINITY, f32::min);
     let mut holds: Vec<(f32, Order)> = HOLDS.iter().map(|order| (cost(order), *order)).collect();
     holds.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Hold { order: holds[0].1, is_certain: holds[1].0 - holds[0].0 >= MIN_LEAD }
+    Hold { order: holds[0].1, is_certain: holds[1].0 - holds[0].0 >= MIN_LEAD, is_seen: false }
 }

@@ -52,7 +52,8 @@ impl Familiar {
         };
         let (centres, entries): (Vec<Entry>, Vec<Entry>) =
             memory.entries().map(entry).partition(|entry| entry.at % 9 == CENTRE);
-        let (mut means, mut offsets) = ([[0.0; 3]; 6], [[[0.0; 3]; 6]; 54]);
+        let mut means = [[0.0; 3]; 6];
+        let mut offsets = [[[0.0; 3]; 6]; 54];
         for _ in 0..ROUNDS {
             for (colour, mean) in means.iter_mut().enumerate() {
                 let own = entries.iter().filter(|entry| entry.colour == colour);

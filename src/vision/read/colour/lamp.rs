@@ -79,7 +79,8 @@ pub(super) fn observe<const N: usize>(
     let [mean, bulge] = shared.unwrap_or_default();
     let unknowns = [lamp, lamp + 1, lamp + 2, lamp + 3, lamp + 4, lamp + 5, mean, mean + 1, mean + 2, bulge];
     for row @ [red, green, blue] in found.whitening {
-        let (all, sheen) = (red + green + blue, dot(row, below_white));
+        let all = red + green + blue;
+        let sheen = dot(row, below_white);
         let factors = [red, green, blue, all * across, all * down, sheen, red, green, blue, all * BULGE_SHAPE[place]];
         let terms: [_; PARTS + 4] = array::from_fn(|at| (unknowns[at], factors[at]));
         problem.observe(&terms[..shared.map_or(PARTS, |_| PARTS + 4)], dot(row, found.error), found.weight());

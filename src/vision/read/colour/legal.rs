@@ -124,7 +124,9 @@ impl<const N: usize, const SIDES: usize> Half<N, SIDES> {
             for side in 0..SIDES {
                 labels[self.places[place][(side + turn) % SIDES]] = self.pieces[piece][side].index();
             }
-            (set, sum, parity) = (set ^ 1 << piece, (sum + SIDES - turn) % SIDES, parity ^ swaps);
+            set = set ^ 1 << piece;
+            sum = (sum + SIDES - turn) % SIDES;
+            parity = parity ^ swaps;
         }
     }
 
@@ -136,9 +138,11 @@ impl<const N: usize, const SIDES: usize> Half<N, SIDES> {
         rest[Self::ALL][0] = other;
         let mut through = [[[f32::INFINITY; SIDES]; N]; N];
         for set in (1..=Self::ALL).rev() {
-            let (place, after) = (set.count_ones() as usize - 1, rest[set]);
+            let place = set.count_ones() as usize - 1;
+            let after = rest[set];
             for (piece, swaps) in members(set) {
-                let (before, turns) = (set ^ 1 << piece, &self.placings[place][piece]);
+                let before = set ^ 1 << piece;
+                let turns = &self.placings[place][piece];
                 relax(&mut rest[before], &after, turns, swaps);
                 for (turn, best) in through[place][piece].iter_mut().enumerate() {
                     for (sum, parity) in (0..2 * SIDES).map(|class| (class / 2, class % 2)) {

@@ -173,7 +173,8 @@ fn scatter_cost(misfit: f32) -> f32 {
 
 impl Expected {
     pub fn new(log: Log, below_white: Log, scatter: Scatter, space: Space) -> Expected {
-        let (scale, gloss) = (scatter.scale, times(below_white, scatter.gloss));
+        let scale = scatter.scale;
+        let gloss = times(below_white, scatter.gloss);
         let values = space.values(log);
         let lifted = values.map(|value| value + space.pedestal);
         let brightest = lifted.into_iter().fold(0.0, f32::max);
@@ -190,7 +191,8 @@ impl Expected {
         };
         // The inverse of the covariance's Cholesky factor [[a, 0, 0], [b, c, 0], [d, e, f]].
         let a = covariance(0, 0).sqrt();
-        let (b, d) = (covariance(1, 0) / a, covariance(2, 0) / a);
+        let b = covariance(1, 0) / a;
+        let d = covariance(2, 0) / a;
         let c = (covariance(1, 1) - b * b).sqrt();
         let e = (covariance(2, 1) - d * b) / c;
         let f = (covariance(2, 2) - d * d - e * e).sqrt();
@@ -250,7 +252,8 @@ impl Expected {
                 [(self.glare_cost(sample), Appearance::Glared), (self.shadow_cost(sample), Appearance::Shadowed)]
             {
                 if cost < found.cost {
-                    (found.cost, found.look) = (cost, look);
+                    found.cost = cost;
+                    found.look = look;
                 }
             }
         }

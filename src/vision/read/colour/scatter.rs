@@ -35,7 +35,8 @@ pub(super) fn refitted(scatter: Scatter, matches: &[(Match, Log)]) -> Scatter {
     }
     let typical = quantile(&mut matches.iter().map(|(found, _)| found.misfit).collect::<Vec<_>>(), 0.5);
     // Fisher's scoring for the variance along one direction.
-    let (mut excess, mut information) = (0.0, f32::EPSILON);
+    let mut excess = 0.0;
+    let mut information = f32::EPSILON;
     for [seen, expected] in matches.iter().map(|(found, below_white)| found.stray(*below_white)) {
         excess += seen / USUAL_STRAY - expected;
         information += expected * expected;

@@ -1,0 +1,107 @@
+//! `cubebot scan`: the cube in pictures of its six faces or from fixed cameras, or in lines of measured colours.
+
+use std::array;
+use std::io::{self, Cursor, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use image::RgbImage;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::cli::support::output::{CommandResult, Output};
+use crate::cli::support::pictures::{all_seen, are_for_spots, at_spots, parse_turns, photos};
+use crate::cli::support::{input, net};
+use crate::error::{Code, Failure};
+use crate::settings::{Source, Whole};
+use crate::vision::{self, Calibration, Reading, Sighting, look_of_faces};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Six JPEG or PNG pictures, of the faces up, right, front, down, left and back; or one from each
+    /// camera, if the calibration has spots
+    #[arg(value_name = "PICTURE", required_unless_present = "rgb")]
+    pictures: Vec<PathBuf>,
+    /// The clockwise quarter turns that make each picture upright in the unfolded net
+    #[arg(long, default_value = "0,0,0,0,0,0", value_parser = parse_turns, allow_hyphen_values = true)]
+    turns: [u8; 6],
+    /// A calibration file; without one, colours and grid come from the pictures alone
+    #[arg(long, value_name = "FILE")]
+    calibration: Option<PathBuf>,
+    /// Read lines of {"rgb": [[r, g, b] × 54]} from standard input instead of pictures
+    #[arg(long, value_name = "-", value_parser = ["-"], hide_possible_values = true)]
+    #[arg(conflicts_with_all = ["pictures", "picture"])]
+    rgb: Option<String>,
+    /// Also write a PNG of the pictures with grid or spots and readings drawn on, even if the scan is refused
+    #[arg(long, value_name = "OUT.png")]
+    picture: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
+    let source = args.calibration.as_deref().map_or(Ok(Source::new("", "")), Source::read)?;
+    let calibration = Calibration::parse(&source)?;
+    if args.rgb.is_some() {
+        return input::each_line(io::stdin().lock(), out, |line, _| {
+            answer(&vision::classify(&look_of_faces(&parse_line(line, args.turns)?), &calibration)?, out);
+            Ok(())
+        });
+    }
+    if are_for_spots(&args.pictures, args.turns, &calibration).map_err(|wrong| out.misuse(wrong))? {
+        let (pictures, look) = at_spots(&args.pictures, &calibration, &source)?;
+        let outcome = vision::classify(&look, &calibration);
+        if let Some(path) = &args.picture {
+            write_picture(path, &vision::draw_spots(&Vec::from_iter(&pictures), &calibration, Some(outcome.as_ref())))?;
+        }
+        answer(&outcome?, out);
+        return Ok(());
+    }
+    let photos = photos(&args.pictures, args.turns, &calibration)?;
+    let outcome = all_seen(&photos).map(|faces| vision::classify(&look_of_faces(&faces), &calibration));
+    if let Some(path) = &args.picture {
+        let faces = array::from_fn(|side| photos.get(side).map(|photo| (&photo.picture, photo.face.as_ref().ok())));
+        write_picture(path, &vision::draw(&faces, outcome.as_ref().ok().map(Result::as_ref)))?;
+    }
+    answer(&outcome??, out);
+    Ok(())
+}
+
+fn write_picture(path: &Path, picture: &RgbImage) -> CommandResult {
+    let mut png = Cursor::new(Vec::new());
+    let encoded = picture.write_to(&mut png, image::ImageFormat::Png).map_err(io::Error::other);
+    encoded.and_then(|()| std::fs::write(path, png.get_ref())).map_err(|error| {
+        Failure::new(Code::Failed, format!("{} cannot be written: {error}; check its folder", path.display()))
+    })
+}
+
+fn parse_line(line: &str, turns: [u8; 6]) -> Result<[Sighting; 6], Failure> {
+    #[derive(Deserialize)]
+    struct Line {
+        rgb: Vec<[Whole<u8>; 3]>,
+    }
+    let refuse = |cause: String| {
+        Failure::new(
+            Code::Syntax,
+            format!("{cause}; a line is {{\"rgb\": [[r, g, b], …]}} with 54 colours from 0 to 255"),
+        )
+    };
+    let Line { rgb } =
+        serde_json::from_str(line.trim_start_matches('\u{feff}')).map_err(|error| refuse(error.to_string()))?;
+    if rgb.len() != 54 {
+        return Err(refuse(format!("there are {} colours", rgb.len())));
+    }
+    let colours = |side: usize| array::from_fn(|at| rgb[9 * side + at].map(|value| value.0));
+    Ok(array::from_fn(|side| Sighting::of_colours(colours(side)).turned(turns[side])))
+}
+
+/// In a pipe, standard output has the 54 letters alone, ready for `solve -` or `plan -`.
+fn answer(reading: &Reading, out: &Output) {
+    let confidence = reading.confidence.map(|share| (f64::from(share) * 1e3).floor() / 1e3);
+    let row = json!({ "cube": reading.cube.to_string(), "confidence": confidence[..], "colours": reading.colours() });
+    out.answer(&row, || {
+        let net = net::draw(&reading.cube.stickers(), &reading.colours());
+        if io::stdout().is_terminal() {
+            return format!("{net}\n{}", reading.cube);
+        }
+        let _ = writeln!(io::stderr(), "{net}");
+        reading.cube.to_string()
+    });
+}

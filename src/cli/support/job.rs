@@ -1,0 +1,34 @@
+//! The flags that say what the robot is to do, for `demo`, `run` and `start`.
+
+use crate::daemon::JobRequest;
+use crate::solve::Method;
+
+#[derive(clap::Args)]
+pub(crate) struct JobArgs {
+    /// Solve by this method [default: kociemba, the fastest]
+    #[arg(long, ignore_case = true)]
+    method: Option<Method>,
+    /// The cube as it lies, with U on top and F in front: for a robot with no camera, or to correct a refused scan
+    #[arg(long)]
+    cube: Option<String>,
+    /// Scramble the cube instead
+    #[arg(long, conflicts_with_all = ["method", "cube"])]
+    scramble: bool,
+    /// Make a pattern instead: a name, such as checkerboard or superflip, or any cube
+    #[arg(long, value_name = "NAME|CUBE", conflicts_with_all = ["method", "cube", "scramble"])]
+    pattern: Option<String>,
+    /// Make these moves instead, with U on top and F in front
+    #[arg(long, conflicts_with_all = ["method", "cube", "scramble", "pattern"])]
+    moves: Option<String>,
+}
+
+impl JobArgs {
+    pub fn request(&self) -> JobRequest {
+        match (self.pattern.clone(), self.moves.clone()) {
+            (Some(pattern), _) => JobRequest::Pattern { pattern },
+            (_, Some(moves)) => JobRequest::Moves { moves },
+            _ if self.scramble => JobRequest::Scramble { moves: None },
+            _ => JobRequest::Solve { method: self.method.unwrap_or_default(), cube: self.cube.clone() },
+        }
+    }
+}

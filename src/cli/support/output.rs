@@ -1,0 +1,113 @@
+//! What a command prints: text for people, or one JSON object a line.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use console::style;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Code, Failure, printable};
+
+/// How a command ends; `main` prints the failure.
+pub(crate) type CommandResult = Result<(), Failure>;
+
+pub(crate) struct Output {
+    json: bool,
+    failed: AtomicBool,
+    misused: AtomicBool,
+    closed: AtomicBool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Output {
+        Output { json, failed: AtomicBool::new(false), misused: AtomicBool::new(false), closed: AtomicBool::new(false) }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
+    /// Whether standard output has gone, as when `head` has read enough.
+    pub fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Relaxed)
+    }
+
+    /// One result on standard output: `row` under `--json`, otherwise the text.
+    pub fn answer(&self, row: &impl Serialize, text: impl FnOnce() -> String) {
+        self.print(&if self.json { serde_json::to_string(row).expect("rows are plain data") } else { text() });
+    }
+
+    /// Text on standard output that `--json` leaves out.
+    pub fn say(&self, text: &str) {
+        if !self.json {
+            self.print(text);
+        }
+    }
+
+    /// A remark on standard error.
+    pub fn note(&self, text: &str) {
+        let _ = writeln!(io::stderr(), "{} {}", style("note:").for_stderr().yellow(), printable(text));
+    }
+
+    /// Reports a failure and makes the exit status 1. The command may go on with its next input.
+    pub fn fail(&self, failure: &Failure) {
+        self.mark_failed();
+        if self.json {
+            self.answer(failure, String::new);
+        } else {
+            let label = style("error:").for_stderr().red().bold();
+            let _ = writeln!(io::stderr(), "{label} {}", printable(&failure.message));
+        }
+    }
+
+    /// Makes the exit status 1, for a command whose answer already says what failed.
+    pub fn mark_failed(&self) {
+        self.failed.store(true, Ordering::Relaxed);
+    }
+
+    /// Makes the exit status 2, for arguments that only a file could show to be wrong.
+    pub fn misuse(&self, message: impl ToString) -> Failure {
+        self.misused.store(true, Ordering::Relaxed);
+        Failure::new(Code::Usage, message)
+    }
+
+    /// A progress bar on standard error, drawn only on a terminal.
+    pub fn progress(&self, label: &str, length: u64) -> ProgressBar {
+        let style = ProgressStyle::with_template("{prefix:<8} {bar:32.green/dim} {percent:>3}% {msg}");
+        ProgressBar::new(length).with_style(style.expect("the template is valid")).with_prefix(label.to_owned())
+    }
+
+    pub fn status(&self) -> ExitCode {
+        ExitCode::from(if self.misused.load(Ordering::Relaxed) {
+            2
+        } else {
+            self.failed.load(Ordering::Relaxed).into()
+        })
+    }
+
+    fn print(&self, text: &str) {
+        if let Err(error) = writeln!(io::stdout().lock(), "{text}")
+            && !self.closed.swap(true, Ordering::Relaxed)
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.mark_failed();
+            self.note(&format!("cannot write the output: {error}"));
+        }
+    }
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+pub(crate) fn usage(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return ExitCode::SUCCESS;
+    }
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let text = error.to_string();
+        let cause: Vec<&str> = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).collect();
+        Output::new(true).fail(&Failure::new(Code::Usage, cause.join(" ")));
+    }
+    ExitCode::from(2)
+}

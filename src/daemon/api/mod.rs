@@ -1,0 +1,7 @@
+//! What can be asked of the controller, and what it answers. Programs rely on these types as JSON.
+
+pub(super) mod jog;
+pub(super) mod report;
+pub(super) mod request;
+pub(super) mod state;
+pub(super) mod status;

@@ -1,0 +1,118 @@
+//! What the API and the command line may ask of the robot. These comments are also the API's description.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::cube::{Cube, Move, parse_moves, patterns};
+use crate::error::{Code, Failure};
+use crate::run::{Assignment, Job};
+use crate::settings::suggest;
+use crate::solve::Method;
+use crate::solve::scramble::Scramble;
+
+/// A job's name is its route, and its fields are the request's body.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "job", content = "body", rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum JobRequest {
+    /// Solves the cube.
+    Solve {
+        #[serde(default)]
+        method: Method,
+        /// The cube on a robot with no camera, or a correction of a scan that was refused.
+        cube: Option<String>,
+    },
+    /// Scrambles the cube.
+    Scramble {
+        /// So many random moves, up to 500. Without it, any cube is as likely as any other.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        moves: Option<usize>,
+    },
+    /// Makes a pattern.
+    Pattern {
+        /// A pattern's name, or any cube.
+        pattern: String,
+    },
+    /// Makes up to 500 moves, taking the cube as it lies.
+    Moves { moves: String },
+    /// Reads the cube, and leaves it lying as it was.
+    Scan {},
+    /// Learns the colours, and writes them to the calibration file.
+    Calibrate {},
+    /// Times each kind of step, and proposes `robot.step_ms`.
+    Measure {},
+    /// Goes faster until the camera sees trouble, and proposes `robot.speed_percent`.
+    Tune {
+        /// A `robot.speed_percent` that is known to be safe. The default is 40.
+        from_percent: Option<f64>,
+    },
+}
+
+/// What any request that starts a run may carry.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct RunOptions {
+    /// From 1 to 100, of the usual speed, for this run alone.
+    pub speed_percent: Option<f64>,
+    /// The run waits for `step` or `resume` before its first step.
+    pub paused: bool,
+    /// The answer comes when the run has ended, and is its record.
+    pub wait: bool,
+}
+
+impl RunOptions {
+    pub const KEYS: [&str; 3] = ["speed_percent", "paused", "wait"];
+}
+
+/// Refuses a number that is outside its range.
+pub(crate) fn within(key: &str, value: f64, [least, most]: [f64; 2]) -> Result<f64, Failure> {
+    let refusal = || Failure::new(Code::Limit, format!("`{key}` is {value}, and must be from {least} to {most}"));
+    (least..=most).contains(&value).then_some(value).ok_or_else(refusal)
+}
+
+pub(crate) fn percent(key: &str, value: Option<f64>) -> Result<Option<f64>, Failure> {
+    value.map(|value| within(key, value, [1.0, 100.0])).transpose()
+}
+
+fn pattern_named(pattern: &str) -> Result<Cube, Failure> {
+    match patterns::named(pattern) {
+        Some(cube) => Ok(cube),
+        None if pattern.chars().count() < 40 => {
+            let remedy = suggest(pattern, patterns::NAMES.as_ref());
+            Err(Failure::new(Code::Syntax, format!("there is no pattern {pattern:?}; {remedy}")))
+        }
+        None => Ok(pattern.parse()?),
+    }
+}
+
+impl JobRequest {
+    pub fn assignment(&self, options: RunOptions) -> Result<Assignment, Failure> {
+        let usual = match self {
+            JobRequest::Solve { method, cube } => {
+                Job::Solve { method: *method, correction: cube.as_deref().map(str::parse).transpose()? }.into()
+            }
+            JobRequest::Scramble { moves: None } => Job::Scramble(Cube::random(&mut rand::rng())).into(),
+            &JobRequest::Scramble { moves: Some(count) } => {
+                within("moves", count as f64, [1.0, Job::MOST_MOVES as f64])?;
+                let moves = Scramble::random_moves(count, &mut rand::rng()).moves.into_iter().map(Move::from);
+                Assignment { name: "scramble", ..Job::Moves(moves.collect()).into() }
+            }
+            JobRequest::Pattern { pattern } => {
+                let cube = pattern_named(pattern)?;
+                let name = patterns::NAMES.into_iter().find(|name| patterns::named(name) == Some(cube));
+                Assignment { pattern: name.map(str::to_owned), ..Job::Pattern(cube).into() }
+            }
+            JobRequest::Moves { moves } => Job::Moves(Job::checked_moves(parse_moves(moves)?)?).into(),
+            JobRequest::Scan {} => Job::Scan.into(),
+            JobRequest::Calibrate {} => Job::Calibrate.into(),
+            JobRequest::Measure {} | JobRequest::Tune { .. } if options.speed_percent.is_some() => {
+                return Err(Failure::new(Code::Syntax, "this job sets its own speed; leave out `speed_percent`"));
+            }
+            JobRequest::Measure {} => Job::Measure.into(),
+            &JobRequest::Tune { from_percent } => {
+                Job::Tune { from_percent: percent("from_percent", from_percent)?.unwrap_or(40.0) }.into()
+            }
+        };
+        let speed_percent = percent("speed_percent", options.speed_percent)?.filter(|&percent| percent < 100.0);
+        Ok(Assignment { speed_percent, paused: options.paused, ..usual })
+    }
+}

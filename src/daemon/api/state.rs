@@ -1,0 +1,68 @@
+//! The robot's state. It is never stored: it follows from the latch, the joints' position and the
+//! devices' health, so it cannot disagree with them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Code, Failure};
+use crate::hardware::Latch;
+use crate::hardware::panel::BUSY_LIGHT;
+use crate::records::Outcome;
+use crate::run::Rig;
+
+const RESET: &str = "reset (a long press, the page, or `cubebot reset`)";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum State {
+    /// There is no config yet, or the robot's first checks are under way.
+    #[default]
+    Setup,
+    /// A device is not ready.
+    Starting,
+    Idle,
+    Busy,
+    /// Stopped or jogged, with the position known.
+    Stopped,
+    /// The position is lost.
+    Fault,
+}
+
+impl State {
+    /// The state now, and why it is neither idle nor busy.
+    pub(crate) fn of(latch: &Latch, rig: &Rig, device_problem: Option<Failure>) -> (State, Option<Failure>) {
+        if latch.is_busy() {
+            return (State::Busy, None);
+        }
+        let at_rest = match rig.motors.position().known() {
+            Ok(at) => rig.description.mechanism().is_at_rest(at),
+            Err(lost) => {
+                let by_hand = match rig.description.wiring.motors.iter().all(|motor| motor.switch.is_some()) {
+                    true => "Take the cube out",
+                    false => "Put the joints at rest by hand",
+                };
+                let message = format!("{}. The joints' position is lost. {by_hand}, then {RESET}", lost.message);
+                return (State::Fault, Some(Failure { message, ..lost }));
+            }
+        };
+        let jogged = (!at_rest).then(|| Failure::new(Code::Jogged, "jogged away from rest"));
+        if let Some(stop) = latch.held().map(Failure::from).or(jogged) {
+            let message = format!("{}; when the joints are free to move back, {RESET}", stop.message);
+            return (State::Stopped, Some(Failure { message, ..stop }));
+        }
+        (if device_problem.is_some() { State::Starting } else { State::Idle }, device_problem)
+    }
+
+    /// The light over two seconds, an eighth of a second a bit.
+    pub(crate) fn light_pattern(self, last_outcome: Option<Outcome>) -> u16 {
+        match self {
+            State::Setup | State::Starting => 0b1000_0000_0000_0000,
+            State::Idle if last_outcome == Some(Outcome::Failed) => 0b1111_1111_1111_0100,
+            State::Idle => 0b1111_1111_1111_1111,
+            State::Busy => BUSY_LIGHT,
+            State::Stopped => 0b1010_0000_0000_0000,
+            State::Fault => 0b1010_1010_1010_1010,
+        }
+    }
+}

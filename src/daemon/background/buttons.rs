@@ -1,0 +1,54 @@
+//! What the button's gestures start, and what the light and the buzzer tell. Stopping is the panel's own business.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::cube::Cube;
+use crate::daemon::api::state::State;
+use crate::daemon::api::status::Status;
+use crate::daemon::controller::Controller;
+use crate::daemon::platform::system::SystemAction;
+use crate::hardware::panel::Gesture;
+use crate::records::Outcome;
+use crate::run::Job;
+
+const LIGHT_EVERY: Duration = Duration::from_millis(100);
+
+const ONE_BEEP: u16 = 0b1000_0000_0000_0000;
+const TWO_BEEPS: u16 = 0b1101_1000_0000_0000;
+const LONG_BEEP: u16 = 0b1111_1111_1111_0000;
+
+/// What is played as the status goes from `before` to `now`.
+fn tune(before: &Status, now: &Status) -> Option<u16> {
+    let ended = now.last_run.as_ref().filter(|_| now.last_run != before.last_run).and_then(|run| run.outcome);
+    match (ended, Some(now.state).filter(|&state| state != before.state)) {
+        (Some(Outcome::Failed), _) | (_, Some(State::Fault)) => Some(LONG_BEEP),
+        (Some(Outcome::Solved | Outcome::Done), _) => Some(TWO_BEEPS),
+        (_, Some(State::Busy)) => Some(ONE_BEEP),
+        _ => None,
+    }
+}
+
+/// Serves the panel, if there is one, until the program ends.
+pub(crate) fn attend(controller: &Arc<Controller>) {
+    let mut before = controller.status();
+    while let Some(panel) = controller.panel.as_ref().filter(|_| controller.stopper().check_not_ending().is_ok()) {
+        let gesture = panel.gesture(LIGHT_EVERY);
+        let status = controller.status();
+        panel.show(status.state.light_pattern(status.last_run.as_ref().and_then(|run| run.outcome)));
+        tune(&before, &status).into_iter().for_each(|tune| panel.sound(tune));
+        let answer = match (gesture, status.state) {
+            (Some((Gesture::Press, at)), State::Idle) => controller.start(Job::SOLVE, at).map(drop),
+            (Some((Gesture::Hold, _)), State::Idle | State::Starting) if controller.rig.description.panel.power_off => {
+                SystemAction::Poweroff.ask_for()
+            }
+            (Some((Gesture::LongPress | Gesture::Hold | Gesture::SecondButton, at)), State::Idle) => {
+                controller.start(Job::Scramble(Cube::random(&mut rand::rng())), at).map(drop)
+            }
+            (Some((Gesture::LongPress | Gesture::Hold, at)), State::Stopped | State::Fault) => controller.reset(at),
+            _ => Ok(()),
+        };
+        answer.unwrap_or_else(|refusal| tracing::warn!("the button did nothing: {refusal}"));
+        before = status;
+    }
+}

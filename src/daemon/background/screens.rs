@@ -1,0 +1,47 @@
+//! What the display shows of the status.
+
+use std::thread;
+use std::time::Duration;
+
+use crate::daemon::api::state::State;
+use crate::daemon::api::status::Status;
+use crate::daemon::controller::Controller;
+use crate::daemon::warnings::Topic;
+use crate::hardware::display::{self, Screen};
+
+/// The timer has tenths of a second.
+const EVERY: Duration = Duration::from_millis(100);
+const RETRY_AFTER: Duration = Duration::from_secs(5);
+
+pub(crate) fn screen(status: &Status, address: &str) -> Screen {
+    let run = status.run.as_ref().or(status.last_run.as_ref());
+    let headline = match status.state {
+        State::Busy => status.run.as_ref().and_then(|run| run.stage.clone()),
+        State::Idle => run.and_then(|run| run.outcome).map(|outcome| outcome.to_string()),
+        _ => None,
+    };
+    Screen {
+        headline: headline.unwrap_or_else(|| status.state.to_string()),
+        timer: run.map(|run| format!("{:.1} s", run.ms as f64 / 1e3)).unwrap_or_default(),
+        trouble: status.reason.as_ref().map(|reason| reason.message.clone()).or_else(|| run?.message.clone()),
+        faces: std::array::from_fn(|face| run?.faces[face].as_ref()?.colours),
+        address: address.to_owned(),
+    }
+}
+
+/// Serves the display, if there is one, until the program ends.
+pub(crate) fn attend(controller: &Controller, address: &str) {
+    let goes_on = || controller.stopper().check_not_ending().is_ok();
+    while let Some(settings) = controller.rig.description.display.as_ref().filter(|_| goes_on()) {
+        let mut shown = None;
+        let screens = std::iter::repeat_with(|| thread::sleep(EVERY)).take_while(|()| goes_on()).filter_map(|()| {
+            controller.warnings.set(Topic::Display, None);
+            Some(screen(&controller.status(), address))
+                .filter(|next| shown.replace(next.clone()).as_ref() != Some(next))
+        });
+        if let Err(failure) = display::show(settings, &*controller.rig.ports.header, screens) {
+            controller.warnings.set(Topic::Display, Some(format!("the display stays dark: {failure}")));
+            thread::park_timeout(RETRY_AFTER);
+        }
+    }
+}

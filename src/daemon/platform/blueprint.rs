@@ -1,0 +1,146 @@
+//! Says how to build the simulated robot that a description drives.
+
+use std::any::Any;
+use std::time::Duration;
+
+use super::step_effects::habits;
+use crate::cube::{FaceMove, Orientation};
+use crate::hardware::drivers::command::ProgramMotor;
+use crate::hardware::drivers::servo::motion::{ServoMotor, Socket};
+use crate::hardware::drivers::sketch::Dialect;
+use crate::hardware::drivers::stepper::four_wire::CoilPins;
+use crate::hardware::drivers::stepper::gpio::{Chip, StepPins};
+use crate::hardware::drivers::stepper::motion::PinStepper;
+use crate::hardware::drivers::{BoardAxis, Direction, Motor};
+use crate::robot::{Joint, Mechanism, Step};
+use crate::run::Description;
+use crate::sim::{Actuator, Blueprint, HomeSwitch, Part, SKETCH_STEPS_PER_DEGREE, ServoLine, Shape, Speech};
+
+/// How far a turntable or a wrist can go past its travel.
+const END_STOP_DEG: f64 = 10.0;
+/// A stepper ends on its nearest step.
+const HALF_STEP_DEG: f64 = 0.5;
+
+/// The robot is wired as described, and has the measures of `shape`, by which the description
+/// is then judged. `None` if the simulator has no such board or motor.
+pub(crate) fn blueprint(shape: &'static Shape, description: &Description, time_scale: f64) -> Option<Blueprint> {
+    let wiring = &description.wiring;
+    let mechanism = description.mechanism();
+    let part = |(joint, motor): (&Joint, &Motor)| {
+        let measures = (shape.measures)(&joint.name);
+        let marks = measures.iter().flat_map(|measures| measures.marks_deg);
+        Some(Part {
+            name: joint.name.clone(),
+            rest_deg: mechanism.rest()[motor.joint],
+            marks_deg: marks.map(|&(name, angle)| (name.to_owned(), angle)).collect(),
+            travel_deg: measures.as_ref().and_then(|measures| measures.end_stops_deg).or(end_stops(joint, motor)),
+            speed_deg_s: joint.speed_deg_s,
+            actuator: actuator(motor)?,
+            flaw: None,
+            switch: motor.switch.map(|switch| HomeSwitch {
+                pin: switch.pin.map(|pin| pin.0),
+                normally_closed: switch.normally_closed,
+                at_deg: switch.at_deg,
+                toward: if switch.toward == Direction::Positive { 1.0 } else { -1.0 },
+            }),
+        })
+    };
+    Some(Blueprint {
+        shape,
+        parts: mechanism.joints().iter().zip(&wiring.motors).map(part).collect::<Option<_>>()?,
+        habits: habits(mechanism),
+        board_axes: wiring
+            .motors
+            .iter()
+            .filter_map(Motor::drive)
+            .map(|axis: &BoardAxis| axis.index + 1)
+            .fold(3, usize::max),
+        speech: wiring
+            .motors
+            .iter()
+            .find_map(Motor::drive)
+            .map(|dialect| speech(dialect, mechanism))
+            .unwrap_or_default(),
+        board_unfit: false,
+        channel_limits_us: [64.0, 3_280.0],
+        lamp_pin: description.lamp.map(|lamp| lamp.pin),
+        firmware: wiring.uses_board().then(|| wiring.board.kind.parse()).transpose().ok()?,
+        fps: description.cameras.first().map_or(30, |camera| camera.fps.0),
+        camera_shrunk_by: 1,
+        camera_quarters: 0,
+        camera_mirrored: false,
+        camera_tilt_deg: 0.0,
+        camera_slant: 0.0,
+        time_scale,
+    })
+}
+
+/// Gives the parts the measures of somebody's own build, which only the description knows.
+pub(crate) fn fit_to(mut blueprint: Blueprint, description: &Description) -> Blueprint {
+    let described = description.mechanism().joints().iter().zip(&description.wiring.motors);
+    for (part, (joint, motor)) in blueprint.parts.iter_mut().zip(described) {
+        part.marks_deg.extend(joint.positions_deg.iter().cloned());
+        if joint.face().is_some() {
+            let jams_deg = description.mechanism().corner_cut_deg() + 2.0 * HALF_STEP_DEG;
+            part.marks_deg.extend([("slack".to_owned(), joint.slack_deg), ("jams".to_owned(), jams_deg)]);
+        }
+        part.travel_deg = end_stops(joint, motor);
+    }
+    blueprint
+}
+
+/// A sketch that takes the description's word for each of its steps.
+fn speech(dialect: &Dialect, mechanism: &Mechanism) -> Speech {
+    let word = |step: &Step| {
+        let turns = Orientation::HOME.after_all(&step.effect).1;
+        let faces = mechanism.driven_faces();
+        let quarters = |turn: &FaceMove| (i32::from(turn.quarters()) + 1) % 4 - 1;
+        let axis = |turn: &FaceMove| Some((faces.iter().position(|&face| face == turn.face())?, quarters(turn)));
+        (dialect.word(&turns), turns.iter().filter_map(axis).collect())
+    };
+    let Dialect { line, ready, done, stop, stopped, .. } = dialect.clone();
+    Speech { words: mechanism.all_steps().map(word).collect(), line, ready, done, stop, stopped }
+}
+
+fn end_stops(joint: &Joint, motor: &Motor) -> Option<[f64; 2]> {
+    let ([least, most], room) = match joint.turns_cube() {
+        true => (joint.reach_deg()?, END_STOP_DEG),
+        false => (joint.travel_deg?, if motor.drive::<ServoMotor>().is_some() { 0.0 } else { HALF_STEP_DEG }),
+    };
+    Some([least - room, most + room])
+}
+
+/// The far side of each driver.
+fn actuator(motor: &Motor) -> Option<Actuator> {
+    let axis = |&BoardAxis { index, steps_per_degree }: &_| Actuator::Axis { axis: index, steps_per_degree };
+    let port =
+        |motor: &ProgramMotor| Actuator::Port { port: motor.port.clone(), steps_per_degree: motor.steps_per_degree };
+    let servo = |servo: &ServoMotor| {
+        let line = match servo.socket {
+            Socket::Pin(pin) => ServoLine::Pin(pin),
+            Socket::Channel(channel) if servo.is_on_board() => ServoLine::Board(channel),
+            Socket::Channel(channel) => ServoLine::Pca9685(channel),
+        };
+        Actuator::Servo { line, points: servo.scale.knots.clone() }
+    };
+    let steps_per_degree = if motor.reversed { -SKETCH_STEPS_PER_DEGREE } else { SKETCH_STEPS_PER_DEGREE };
+    (motor.drive().map(axis))
+        .or(motor.drive::<Dialect>().map(|_| Actuator::Axis { axis: motor.joint, steps_per_degree }))
+        .or(motor.drive().map(port))
+        .or(motor.drive().map(servo))
+        .or(motor.drive().and_then(stepper))
+}
+
+fn stepper(stepper: &PinStepper) -> Option<Actuator> {
+    let (wires, enable, steps_per_degree): (&dyn Any, _, _) =
+        (stepper.wires.as_ref(), stepper.enable, stepper.steps_per_degree);
+    let chip = wires.downcast_ref().map(|&StepPins { step, dir, chip, .. }| {
+        let shortest_pulse = Duration::from_nanos(match chip {
+            Chip::A4988 => 1_000,
+            Chip::Drv8825 => 1_900,
+            Chip::Tmc2209 => 100,
+        });
+        Actuator::Pins { step, dir, enable, steps_per_degree, shortest_pulse }
+    });
+    chip.or(wires.downcast_ref().map(|&CoilPins(pins)| Actuator::Coils { pins, steps_per_degree }))
+}

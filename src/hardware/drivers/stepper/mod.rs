@@ -1,0 +1,5 @@
+//! Steppers whose every step the Pi times itself.
+
+pub(crate) mod four_wire;
+pub(crate) mod gpio;
+pub(crate) mod motion;

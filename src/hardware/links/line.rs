@@ -1,0 +1,148 @@
+//! A serial port or a socket that carries lines of text, and the log of what it carried.
+
+use std::collections::VecDeque;
+use std::io::{ErrorKind, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::board::BoardSettings;
+use crate::hardware::drivers::driver::MotorError;
+use crate::sync::lock;
+
+/// The longest wait in one read, which bounds how late a stop is seen.
+const READ_TIMEOUT: Duration = Duration::from_millis(2);
+/// A longer line is noise, and is cut here.
+const MAX_LINE: usize = 512;
+/// Several times what a run takes.
+const KEPT_LINES: usize = 10_000;
+
+/// The latest lines to and from the board.
+#[derive(Clone, Default)]
+pub(crate) struct Traffic(Arc<Mutex<VecDeque<(Instant, String)>>>);
+
+impl Traffic {
+    fn note(&self, direction: char, bytes: &[u8]) {
+        let line = match str::from_utf8(bytes) {
+            Ok(text) => format!("{direction} {}", text.trim_ascii_end().escape_debug()),
+            Err(_) => format!("{direction} {}", bytes.escape_ascii()),
+        };
+        tracing::debug!("{line}");
+        let mut lines = lock(&self.0);
+        if lines.len() == KEPT_LINES {
+            lines.pop_front();
+        }
+        lines.push_back((Instant::now(), line));
+    }
+
+    /// The lines since `start`, each after its time in seconds.
+    pub fn since(&self, start: Instant) -> String {
+        let lines = lock(&self.0);
+        let recent = lines.iter().filter(|(time, _)| *time >= start);
+        recent.map(|(time, line)| format!("{:8.3} {line}\n", (*time - start).as_secs_f64())).collect()
+    }
+}
+
+trait Port: Read + Write + Send {}
+
+impl<T: Read + Write + Send> Port for T {}
+
+pub(crate) struct Link {
+    port: Box<dyn Port>,
+    name: String,
+    received: Vec<u8>,
+    traffic: Traffic,
+}
+
+impl Link {
+    pub fn open(board: &BoardSettings, traffic: &Traffic) -> Result<Link, MotorError> {
+        let port = serialport::new(&board.port, board.baud).timeout(READ_TIMEOUT).open().map_err(|error| {
+            let remedy = match error.kind() {
+                serialport::ErrorKind::Io(ErrorKind::NotFound) => {
+                    "plug it in, or set `board.port` to one of /dev/serial/by-id/*"
+                }
+                serialport::ErrorKind::Io(ErrorKind::PermissionDenied) => "add this user to the `dialout` group",
+                serialport::ErrorKind::NoDevice => "close the program that has it open, such as another cubebot",
+                _ => "check that `board.port` names a serial port",
+            };
+            MotorError::Open { port: board.port.clone(), cause: error.description, remedy }
+        })?;
+        Ok(Link { port: Box::new(port), name: board.port.clone(), received: Vec::new(), traffic: traffic.clone() })
+    }
+
+    pub fn over(socket: UnixStream, name: String, traffic: &Traffic) -> std::io::Result<Link> {
+        socket.set_read_timeout(Some(READ_TIMEOUT))?;
+        socket.set_write_timeout(Some(READ_TIMEOUT))?;
+        Ok(Link { port: Box::new(socket), name, received: Vec::new(), traffic: traffic.clone() })
+    }
+
+    pub fn silent(&self) -> MotorError {
+        MotorError::Silent { port: self.name.clone() }
+    }
+
+    pub fn send(&mut self, bytes: &[u8]) -> Result<(), MotorError> {
+        let sent = self.port.write_all(bytes);
+        self.traffic.note('>', bytes);
+        sent.map_err(|error| match error.kind() {
+            ErrorKind::TimedOut | ErrorKind::WouldBlock => self.silent(),
+            _ => MotorError::Unplugged { port: self.name.clone() },
+        })
+    }
+
+    fn read_some(&mut self) -> Result<(), MotorError> {
+        let mut buffer = [0; MAX_LINE];
+        match self.port.read(&mut buffer) {
+            Ok(length @ 1..) => self.received.extend(&buffer[..length]),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            _ => return Err(MotorError::Unplugged { port: self.name.clone() }),
+        }
+        Ok(())
+    }
+
+    /// An answer that is no text, if it comes within `patience`.
+    pub fn receive_bytes<const N: usize>(&mut self, patience: Duration) -> Result<Option<[u8; N]>, MotorError> {
+        let deadline = Instant::now() + patience;
+        while self.received.len() < N && Instant::now() < deadline {
+            self.read_some()?;
+        }
+        let bytes = std::mem::take(&mut self.received);
+        self.traffic.note('<', &bytes);
+        Ok(bytes.last_chunk().copied())
+    }
+
+    /// Whatever has come within a few milliseconds, whether or not its line has ended.
+    pub fn receive_any(&mut self) -> Result<Vec<u8>, MotorError> {
+        self.read_some()?;
+        if !self.received.is_empty() {
+            self.traffic.note('<', &self.received);
+        }
+        Ok(std::mem::take(&mut self.received))
+    }
+
+    /// The next line, without its end, if one is there within a few milliseconds.
+    pub fn receive(&mut self) -> Result<Option<String>, MotorError> {
+        if !self.received.contains(&b'\n') && self.received.len() < MAX_LINE {
+            self.read_some()?;
+        }
+        let end = self.received.iter().position(|&byte| byte == b'\n');
+        let Some(end) = end.or((self.received.len() >= MAX_LINE).then_some(MAX_LINE - 1)) else { return Ok(None) };
+        let line: Vec<u8> = self.received.drain(..=end).collect();
+        self.traffic.note('<', &line);
+        Ok(Some(String::from_utf8_lossy(line.trim_ascii()).into_owned()))
+    }
+}
+
+/// A number as G-code takes it: no exponent, and no more digits than matter.
+pub(crate) fn number(value: f64) -> String {
+    let text = format!("{value:.4}");
+    match text.trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        short => short.to_owned(),
+    }
+}
+
+/// The start of a line that made no sense, for a message.
+pub(crate) fn noise(line: &str) -> MotorError {
+    MotorError::Noise { text: line.chars().take(24).collect() }
+}

@@ -1,0 +1,8 @@
+//! The jobs that a run can do, each a short sequence of stages.
+
+pub(super) mod job;
+pub(super) mod learn_spots;
+pub(super) mod measure;
+pub(super) mod mounting;
+pub(super) mod replay;
+pub(super) mod tune;

@@ -1,0 +1,139 @@
+//! Finds the robot's speed: it makes one round of steps again and again, each time a little faster,
+//! and the camera judges every step against the same step of the slow rounds.
+//!
+//! A motor just beyond its limit loses a degree or two, which a mechanism bears and a camera can
+//! see. That is why the speed rises so slowly, and why nothing moves after the first doubt.
+
+use crate::cube::{Face, FaceMove, Orientation};
+use crate::error::{Code, Failure};
+use crate::records::FrameUse;
+use crate::robot::{Ending, Planner, Pose, Step};
+use crate::run::stages::reading::read_cube;
+use crate::run::tools::progress::RunStage;
+use crate::run::tools::shot::Shot;
+use crate::run::tools::toolset::Tools;
+use crate::vision::{self, Agreement, Calibration, Reading};
+
+/// So much too fast, a quarter twist loses under two degrees.
+const FASTER: f64 = 1.02;
+/// The share of the last good speed that is proposed: for a warm motor, a stiffer cube, and for
+/// losses that were too small to see.
+const MARGIN: f64 = 0.9;
+/// How much the slow rounds differ shows how much play the cube has. A later one may differ by so
+/// many times that, within these bounds in degrees.
+const PLAY_TIMES: f32 = 1.5;
+const BEARABLE_DEG: [f32; 2] = [0.5, 2.0];
+
+/// How the cube stood after each step of a round, where a camera could tell.
+type Tilts = Vec<Option<f32>>;
+
+/// Quarter and half twists and their undoing, which end where they began. A layer that has fallen
+/// short may show only from another side, so each twist is followed by a look at a second face.
+fn round<'a>(planner: &Planner<'a>, driven: &[Face]) -> Vec<&'a Step> {
+    let faces = if driven.is_empty() { &[Face::R, Face::F] } else { driven };
+    let there: Vec<FaceMove> =
+        faces.iter().zip([1, 2].into_iter().cycle()).filter_map(|(&face, by)| FaceMove::new(face, by)).collect();
+    let mut steps: Vec<&Step> = Vec::new();
+    let end = |steps: &[&Step]| steps.iter().fold(Pose::START, |pose, step| pose.after(step));
+    for turn in there.iter().copied().chain(there.iter().rev().map(|turn| turn.inverse())) {
+        steps.extend(planner.route(end(&steps), &[turn], Ending::Anywhere).steps);
+        if driven.is_empty() {
+            steps.extend(planner.tour(end(&steps), |seen| seen.len() > 9, Ending::InView).steps);
+        }
+    }
+    steps.extend(planner.route(end(&steps), &[], Ending::Lying(Orientation::HOME)).steps);
+    steps
+}
+
+/// The face is searched afresh, as a calibration's grid would only tell where it should be.
+fn tilt_deg(shot: &Shot) -> Option<f32> {
+    shot.face()?;
+    vision::see(shot.picture.as_ref()?, &Calibration::default()).ok().map(|face| face.tilt_deg())
+}
+
+fn apart_deg(one: Option<f32>, other: Option<f32>) -> f32 {
+    one.zip(other).map_or(0.0, |(one, other)| ((one - other + 45.0).rem_euclid(90.0) - 45.0).abs())
+}
+
+/// Makes one round. Gives its tilts, or else the first sign of trouble.
+fn try_round(
+    tools: &mut Tools,
+    steps: &[&Step],
+    reading: &Reading,
+    (usual, bearable_deg): (&[Option<f32>], f32),
+) -> Result<Result<Tilts, String>, Failure> {
+    let mut tilts = Tilts::new();
+    for (number, step) in steps.iter().enumerate() {
+        tools.mover.travel(&[step], || ())?;
+        let track = tools.mover.track();
+        let is_right = |shot: &Shot| {
+            let agrees = |cube| reading.check(&shot.look(), &cube).agreement == Agreement::Agrees;
+            shot.found.is_ok() && track.stickers.is_some_and(agrees)
+        };
+        let has_view = !tools.photographer.in_view(track.pose).is_empty();
+        let shots = if has_view { tools.look(is_right)? } else { Vec::new() };
+        tilts.push(shots.first().and_then(tilt_deg));
+        let off_deg = apart_deg(tilts[number], usual.get(number).copied().flatten());
+        let (shot, sign) = match shots.iter().find(|shot| !is_right(shot)) {
+            Some(shot) => (shot, "did not look as it should".to_owned()),
+            None if off_deg > bearable_deg => (&shots[0], format!("stood {off_deg:.1} degrees off")),
+            None => continue,
+        };
+        return Ok(Err(format!(
+            "the cube {sign} after {}, in {}",
+            step.name,
+            tools.journal.keep(shot, FrameUse::Check)
+        )));
+    }
+    Ok(Ok(tilts))
+}
+
+/// Proposes `robot.speed_percent`. If it meets trouble, the joints' position counts as lost.
+pub(crate) fn tune(tools: &mut Tools, from_percent: f64) -> Result<(), Failure> {
+    tools.mover.pace = from_percent / 100.0;
+    let reading = read_cube(tools, None, None)?.reading;
+    let _stage = tools.journal.enter(RunStage::Execute);
+    let home = tools.planner.route(tools.mover.pose(), &[], Ending::Lying(Orientation::HOME));
+    tools.mover.travel(&home.steps, || ())?;
+    let steps = round(&tools.planner, &tools.rig.description.mechanism().driven_faces());
+    let faster = |&percent: &f64| (percent < 100.0).then(|| (percent * FASTER).min(100.0));
+    let speeds = [from_percent].into_iter().chain(std::iter::successors(Some(from_percent), faster));
+    let mut usual = Tilts::new();
+    let mut bearable_deg = BEARABLE_DEG[1];
+    let mut good = None;
+    for (number, percent) in speeds.enumerate() {
+        tools.mover.pace = percent / 100.0;
+        // Whoever watches sees how far it has come.
+        propose(tools, percent);
+        let tried = try_round(tools, &steps, &reading, (&usual, bearable_deg));
+        tools.journal.progress().proposal.clear();
+        match (number, tried?) {
+            (_, Err(sign)) => return conclude(tools, good, format!("at {percent:.0}% {sign}")),
+            (0, Ok(tilts)) => usual = tilts,
+            (1, Ok(tilts)) => {
+                let play_deg = tilts.iter().zip(&usual).map(|(&one, &other)| apart_deg(one, other)).fold(0.0, f32::max);
+                bearable_deg = (PLAY_TIMES * play_deg).clamp(BEARABLE_DEG[0], BEARABLE_DEG[1]);
+                good = Some(percent);
+            }
+            _ => good = Some(percent),
+        }
+    }
+    tools
+        .journal
+        .decide("no trouble up to the joints' own speeds; to look further, raise their `speed_deg_s`".to_owned());
+    propose(tools, 100.0);
+    Ok(())
+}
+
+fn propose(tools: &Tools, percent: f64) {
+    tools.journal.progress().proposal = [("robot.speed_percent".to_owned(), percent.round().max(1.0) as u32)].into();
+}
+
+fn conclude(tools: &mut Tools, good_percent: Option<f64>, trouble: String) -> Result<(), Failure> {
+    tools.mover.forget_cube();
+    tools.mover.doubt(Failure::new(Code::Slip, format!("tuning has ended, as {trouble}")))?;
+    let too_soon = || format!("already {trouble}; check the grip and the light, or start slower");
+    propose(tools, MARGIN * good_percent.ok_or_else(|| Failure::new(Code::Slip, too_soon()))?);
+    tools.journal.decide(trouble);
+    Ok(())
+}

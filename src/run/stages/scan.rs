@@ -1,0 +1,93 @@
+//! The scan stage: from a cube in the robot to pictures of all that the cameras can be shown.
+
+use super::solve::EarlySearch;
+use crate::cube::{Cube, Places};
+use crate::error::Failure;
+use crate::records::FrameUse;
+use crate::robot::Ending;
+use crate::run::tools::journal::Journal;
+use crate::run::tools::progress::RunStage;
+use crate::run::tools::shot::{Scan, Shot};
+use crate::run::tools::toolset::Tools;
+use crate::vision::{self, Agreement, Light, Reading};
+
+fn file(scan: &mut Scan, shot: Shot, journal: &Journal) {
+    scan.add(journal.keep(&shot, FrameUse::Scan(shot.from.as_face().map(|(face, _)| face))), shot);
+    journal.progress().scan = scan.clone();
+}
+
+/// Looks without turning anything, and fails if there is no cube.
+fn look_here(tools: &mut Tools, scan: &mut Scan) -> Result<(), Failure> {
+    let shots = tools.look(|_| true)?;
+    let missing = shots.iter().find_map(|shot| shot.found.clone().err());
+    shots.into_iter().for_each(|shot| file(scan, shot, tools.journal));
+    missing.map_or(Ok(()), Err)
+}
+
+/// For a job that needs a cube, but not its colours. If the cube looks like the one that the last run
+/// left, it is taken for that.
+pub(crate) fn find_cube(tools: &mut Tools) -> Result<(), Failure> {
+    let mut scan = Scan::default();
+    if tools.rig.description.keeps_watch() {
+        let _stage = tools.journal.enter(RunStage::Scan);
+        look_here(tools, &mut scan)?;
+    }
+    let Some(known) = tools.journal.progress().known.clone() else { return Ok(()) };
+    let agrees =
+        |shot: &Shot, reading: &Reading| reading.check(&shot.look(), &known.lying).agreement == Agreement::Agrees;
+    if scan.shots().all(|shot| known.reading.as_ref().is_some_and(|reading| agrees(shot, reading))) {
+        tools.mover.know_cube(known.lying, Places::NONE);
+    }
+    Ok(())
+}
+
+/// A whole scan, which names the cube's faces after how it lies now. Once little is left to see, the
+/// cube can nearly always be guessed, and the search for the way to `target` begins.
+pub(crate) fn scan(tools: &mut Tools, target: Option<Cube>) -> Result<(Scan, Option<EarlySearch>), Failure> {
+    let _stage = tools.journal.enter(RunStage::Scan);
+    let mut scan = Scan::default();
+    tools.mover.forget_cube();
+    tools.journal.progress().verdict = None;
+    look_here(tools, &mut scan)?;
+    let unseen = !scan.look().places();
+    let early = photograph(tools, &mut scan, unseen, target)?;
+    Ok((scan, early))
+}
+
+/// The scan with new pictures of `places`.
+pub(crate) fn look_again(tools: &mut Tools, mut scan: Scan, places: Places, light: Light) -> Result<Scan, Failure> {
+    let _stage = tools.journal.enter(RunStage::Scan);
+    tools.photographer.expose(light);
+    photograph(tools, &mut scan, places, None).map(|_| scan)
+}
+
+fn photograph(
+    tools: &mut Tools,
+    scan: &mut Scan,
+    wanted: Places,
+    target: Option<Cube>,
+) -> Result<Option<EarlySearch>, Failure> {
+    let rig = tools.rig;
+    let journal = tools.journal;
+    let start = tools.mover.pose();
+    let route = tools.planner.tour(start, |seen| seen.includes(wanted), Ending::Anywhere);
+    let mut early = None;
+    tools.tour(&route, wanted, |shot, photographer| {
+        file(scan, shot, journal);
+        let look = scan.look();
+        if let Some(target) = target.filter(|_| early.is_none() && !look.places().includes(wanted)) {
+            let likely = vision::guess(&look, &photographer.calibration);
+            early = likely.map(|cube| EarlySearch::start(rig, &cube, &target, route.end(start)));
+        }
+        true
+    })?;
+    // A picture on the way had one frame. Where that showed no cube, it gets several.
+    let failed: Vec<Places> = scan.shots().filter(|shot| shot.found.is_err()).map(|shot| shot.from.places()).collect();
+    for places in failed {
+        journal.decide("looking again, as a picture shows no cube".to_owned());
+        let back = tools.planner.tour(tools.mover.pose(), |seen| seen.includes(places), Ending::InView);
+        tools.mover.travel(&back.steps, || ())?;
+        look_here(tools, scan)?;
+    }
+    Ok(early)
+}

@@ -1,0 +1,124 @@
+//! The routes that command the robot.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::{Extension, Json};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::daemon::{Controller, JobRequest, Jog, LoopRequest, RunOptions, RunReport, SystemAction};
+use crate::error::{Code, Failure};
+use crate::hardware::Cause;
+use crate::records;
+use crate::run::PauseRequest;
+use crate::web::server::request::{Accepted, App, Asked, Body, Robot, Role, accepted, blocking, unreadable};
+use crate::web::server::route::{Route, schema_of};
+
+const VISITORS_JOBS: [&str; 2] = ["solve", "scramble"];
+const POLL: Duration = Duration::from_millis(20);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SystemRequest {
+    action: SystemAction,
+}
+
+pub(crate) fn routes() -> Vec<Route> {
+    let wish = |name, summary, wish: PauseRequest| {
+        Route::post(name, summary, async move |Robot(robot): Robot| robot.request_pause(wish).map(accepted))
+    };
+    let others = [
+        Route::post("stop", "Stops at once. It is never refused, and needs no body", stop).for_visitors(),
+        Route::post("reset", "Brings the joints to rest after a stop, a jog or a fault", reset),
+        wish("pause", "Holds the run after the step under way", PauseRequest::Pause),
+        wish("step", "Makes one step of a run, and holds it again", PauseRequest::Step),
+        wish("resume", "Lets a paused run go on", PauseRequest::Resume),
+        Route::post("jog", "Moves one joint, or makes one step", jog).takes::<Jog>(),
+        Route::post("loop", "Scrambles and solves in turn", start_loop).takes::<LoopRequest>(),
+        Route::post("loop/end", "Ends the loop after the run under way", end_loop),
+        Route::post("system", "Switches the computer off, or does something else that needs root", system)
+            .takes::<SystemRequest>(),
+    ];
+    schema_of::<JobRequest>()["oneOf"].as_array().into_iter().flatten().map(job_route).chain(others).collect()
+}
+
+/// The route for one variant of [`JobRequest`], from its schema.
+fn job_route(variant: &Value) -> Route {
+    let text = |value: &Value| value.as_str().expect("every job has a name and a comment").to_owned();
+    let job = text(&variant["properties"]["job"]["const"]);
+    let mut body = variant["properties"]["body"].clone();
+    let options = schema_of::<RunOptions>();
+    RunOptions::KEYS.into_iter().for_each(|key| body["properties"][key] = options["properties"][key].clone());
+    let name = job.clone();
+    let handler = move |robot, role, asked, body| start(name, robot, role, asked, body);
+    let route = Route::post(&job, &text(&variant["description"]), handler).with_body(body).gives::<RunReport>();
+    if VISITORS_JOBS.contains(&job.as_str()) { route.for_visitors() } else { route }
+}
+
+async fn start(
+    job: String,
+    Robot(robot): Robot,
+    Extension(role): Extension<Role>,
+    Asked(asked): Asked,
+    Body(mut body): Body<Map<String, Value>>,
+) -> Accepted {
+    let options = RunOptions::KEYS.into_iter().filter_map(|key| body.remove_entry(key)).collect();
+    let options: RunOptions = serde_json::from_value(Value::Object(options)).map_err(unreadable)?;
+    let request: JobRequest = serde_json::from_value(json!({ "job": job, "body": body })).map_err(unreadable)?;
+    // A visitor could not let it go on.
+    if options.paused {
+        role.must_be_owner()?;
+    }
+    let starter = robot.clone();
+    let id = blocking(move || starter.start(request.assignment(options)?, asked)).await?;
+    match options.wait {
+        true => Ok((StatusCode::OK, Json(json!(end_of(&robot, id).await?)))),
+        false => Ok((StatusCode::ACCEPTED, Json(json!({ "id": id })))),
+    }
+}
+
+async fn end_of(robot: &Controller, id: u64) -> Result<RunReport, Failure> {
+    loop {
+        let status = robot.status();
+        if let Some(ended) = status.last_run.filter(|run| run.id == id) {
+            return Ok(ended);
+        }
+        if status.run.is_none_or(|run| run.id != id) {
+            let folder = robot.folder_of(id);
+            let missed =
+                move |_| Failure::new(Code::NotFound, format!("run {id} has ended, and its record is not kept"));
+            return blocking(move || records::read(&folder).map(RunReport::from).map_err(missed)).await;
+        }
+        tokio::time::sleep(POLL).await;
+    }
+}
+
+/// The body is not waited for.
+async fn stop(State(app): State<App>) -> Accepted {
+    app.site.desk.stop(Cause::Request);
+    Ok(accepted(()))
+}
+
+async fn reset(Robot(robot): Robot, Asked(asked): Asked) -> Accepted {
+    robot.reset(asked).map(accepted)
+}
+
+async fn jog(Robot(robot): Robot, Asked(asked): Asked, Body(jog): Body<Jog>) -> Accepted {
+    robot.jog(&jog, asked).map(accepted)
+}
+
+async fn start_loop(Robot(robot): Robot, Asked(asked): Asked, Body(request): Body<LoopRequest>) -> Accepted {
+    blocking(move || robot.start_loop(request, asked)).await.map(accepted)
+}
+
+async fn end_loop(Robot(robot): Robot) -> Accepted {
+    robot.end_loop();
+    Ok(accepted(()))
+}
+
+async fn system(State(app): State<App>, Body(SystemRequest { action }): Body<SystemRequest>) -> Accepted {
+    blocking(move || app.site.desk.ask_system(action)).await.map(accepted)
+}

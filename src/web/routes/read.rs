@@ -1,0 +1,82 @@
+//! Reads a cube that a person gives, as text or as photographs. It needs no robot, and moves nothing.
+
+use std::array;
+
+use axum::Json;
+use axum::extract::State;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::cube::{Cube, text};
+use crate::error::{Code, Failure};
+use crate::vision::{self, Calibration, Sighting};
+use crate::web::server::request::{App, Body, blocking};
+use crate::web::server::route::Route;
+
+/// Six pictures, as the page scales them down, take a tenth of this.
+const MOST_BYTES: usize = 4 << 20;
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+enum Given {
+    Text(String),
+    /// JPEG or PNG files in Base64, in the order URFDLB, each upright as in the unfolded net.
+    Pictures([Option<String>; 6]),
+}
+
+pub(crate) fn routes() -> Vec<Route> {
+    vec![
+        Route::post("read", "Reads a typed or photographed cube", read)
+            .takes::<Given>()
+            .up_to_bytes(MOST_BYTES)
+            .for_visitors(),
+    ]
+}
+
+async fn read(State(app): State<App>, Body(given): Body<Given, MOST_BYTES>) -> Result<Json<Value>, Failure> {
+    let one_at_a_time = app.latest_face.lock_owned().await;
+    blocking(move || {
+        let _held = one_at_a_time;
+        match given {
+            Given::Text(typed) => {
+                let cube = typed.parse::<Cube>()?;
+                Ok(Json(json!({ "cube": cube.to_string(), "centres": text::centre_symbols(&typed, &cube) })))
+            }
+            Given::Pictures(pictures) => Ok(Json(read_pictures(&pictures))),
+        }
+    })
+    .await
+}
+
+fn face_in(encoded: &str) -> Result<Sighting, Failure> {
+    let bytes =
+        BASE64_STANDARD.decode(encoded).map_err(|_| Failure::new(Code::Syntax, "the picture is not in Base64"))?;
+    let picture =
+        vision::decode_in_daemon(&bytes).map_err(|error| Failure::new(error.code(), format!("the picture {error}")))?;
+    // A phone is not the robot's camera, so no calibration holds for it.
+    vision::see(&picture, &Calibration::default()).map_err(|why| Failure::new(Code::NoCube, why))
+}
+
+/// What each picture shows, and once all six show a face, the cube or the likeliest stickers.
+fn read_pictures(pictures: &[Option<String>; 6]) -> Value {
+    let faces: [_; 6] = array::from_fn(|side| pictures[side].as_deref().map(face_in));
+    let tell = |face: &Result<Sighting, Failure>| match face {
+        Ok(face) => json!({ "colours": face.colours(), "why": null }),
+        Err(why) => json!({ "colours": null, "why": why.message }),
+    };
+    let told: Vec<Option<Value>> = faces.iter().map(|face| face.as_ref().map(tell)).collect();
+    let seen: Vec<Sighting> = faces.into_iter().flatten().flatten().collect();
+    let verdict =
+        seen.try_into().ok().map(|seen| vision::classify(&vision::look_of_faces(&seen), &Calibration::default()));
+    let (cube, colours, doubtful, refusal) = match &verdict {
+        None => (None, None, &[][..], None),
+        Some(Ok(reading)) => (Some(reading.cube.stickers()), Some(reading.colours()), &[][..], None),
+        Some(Err(refusal)) => {
+            let stickers = refusal.suggestion().map_or(refusal.best_guess(), |cube| cube.stickers());
+            (Some(stickers), Some(refusal.colours()), refusal.doubtful(), Some(refusal.code()))
+        }
+    };
+    let cube = cube.map(|stickers| stickers.to_string());
+    json!({ "faces": told, "cube": cube, "colours": colours, "doubtful": doubtful, "refusal": refusal })
+}

@@ -1,0 +1,116 @@
+//! The routes to stored runs.
+
+use std::io::ErrorKind;
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::daemon::RunReport;
+use crate::error::{Code, Failure};
+use crate::files;
+use crate::records::{self, Archive, Summary, Totals};
+use crate::web::server::assets::media_type;
+use crate::web::server::download::tar_of;
+use crate::web::server::request::{App, blocking};
+use crate::web::server::route::Route;
+
+const MAX_LISTED: usize = 500;
+/// The largest file that is sent by itself.
+const MAX_BYTES: u64 = 32 << 20;
+
+#[derive(Serialize, JsonSchema)]
+struct WithFiles {
+    #[serde(flatten)]
+    run: RunReport,
+    /// None while it is under way.
+    files: Vec<String>,
+}
+
+pub(crate) fn routes() -> Vec<Route> {
+    let routes = [
+        Route::get("runs", "The latest 500 runs in brief, newest first", list).gives::<Vec<Summary>>(),
+        Route::get("runs.csv", "Every run, as a table for a spreadsheet", table),
+        Route::get("totals", "Counts and times of all solves, by method", totals).gives::<Totals>(),
+        Route::get("runs/{id}", "One run, under way or stored", one).gives::<WithFiles>(),
+        Route::get("runs/{id}/download", "All of a run's files, as a tar file", download),
+        Route::get("runs/{id}/{file}", "One of a run's files", file),
+    ];
+    routes.map(Route::for_visitors).into()
+}
+
+fn archive(app: &App) -> Archive {
+    Archive::new(&app.site.state_folder)
+}
+
+fn missing(cause: impl std::fmt::Display) -> Failure {
+    Failure::new(Code::NotFound, format!("no such run or file is stored: {cause}"))
+}
+
+/// Newest first. A damaged record is left out.
+async fn list(State(app): State<App>) -> Result<Json<Vec<Summary>>, Failure> {
+    blocking(move || {
+        let archive = archive(&app);
+        let latest = archive.ids().into_iter().rev().take(MAX_LISTED);
+        Ok(Json(
+            latest.filter_map(|id| records::read(&archive.folder_of(id)).ok()).map(|run| Summary::from(&run)).collect(),
+        ))
+    })
+    .await
+}
+
+async fn table(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
+    let table = blocking(move || Ok(records::to_csv(&archive(&app).summaries()))).await?;
+    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, "attachment; filename=runs.csv")], table))
+}
+
+async fn totals(State(app): State<App>) -> Result<Json<Totals>, Failure> {
+    blocking(move || Ok(Json(Totals::of(&archive(&app).summaries(), archive(&app).ids().len())))).await
+}
+
+async fn one(State(app): State<App>, Path(id): Path<String>) -> Result<Json<WithFiles>, Failure> {
+    let id = id.parse().map_err(missing)?;
+    let status = app.site.desk.status();
+    let latest = status.run.into_iter().chain(status.last_run).find(|run| run.id == id);
+    let folder = archive(&app).folder_of(id);
+    blocking(move || {
+        let names =
+            folder.read_dir().into_iter().flatten().flatten().filter_map(|file| file.file_name().into_string().ok());
+        let mut files: Vec<String> = names.filter(|name| records::file_in(&folder, name).is_some()).collect();
+        files.sort();
+        let run = match latest {
+            Some(run) => run,
+            None if files.is_empty() => return Err(missing(format!("there is no run {id}"))),
+            None => records::read(&folder)?.into(),
+        };
+        Ok(Json(WithFiles { run, files }))
+    })
+    .await
+}
+
+async fn file(State(app): State<App>, Path((id, name)): Path<(String, String)>) -> Result<impl IntoResponse, Failure> {
+    let folder = archive(&app).folder_of(id.parse().map_err(missing)?);
+    let path = records::file_in(&folder, &name).ok_or_else(|| missing("that is no plain file name"))?;
+    let refuse = |error: std::io::Error| match error.kind() {
+        ErrorKind::FileTooLarge => Failure::new(Code::Limit, format!("{error}; the run's download has it")),
+        _ => missing(error),
+    };
+    let bytes = blocking(move || files::read_at_most(&path, MAX_BYTES).map_err(refuse)).await?;
+    Ok(([(CONTENT_TYPE, media_type(&name))], bytes))
+}
+
+/// The run's folder as a tar file, which `cubebot replay` takes once it is unpacked.
+async fn download(State(app): State<App>, Path(id): Path<String>) -> Result<impl IntoResponse, Failure> {
+    let id: u64 = id.parse().map_err(missing)?;
+    let folder = archive(&app).folder_of(id);
+    let folder = blocking(move || folder.read_dir().map(|_| folder).map_err(missing)).await?;
+    let turn = app.downloads.acquire_owned().await.map_err(missing)?;
+    let headers = [
+        (CONTENT_TYPE, "application/x-tar".to_owned()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=run-{id}.tar")),
+    ];
+    Ok((headers, tar_of(folder, format!("run-{id}"), turn)))
+}

@@ -1,0 +1,122 @@
+//! What all routes share: their state, how a request is read, and how a failure is answered.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::{Mutex, Semaphore, watch};
+
+use crate::app::site::Site;
+use crate::daemon::{Controller, Status};
+use crate::error::{Code, Failure};
+
+pub(crate) const MAX_BODY_BYTES: usize = 64 * 1024;
+const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub(crate) struct App {
+    pub site: Arc<Site>,
+    pub statuses: watch::Receiver<Status>,
+    pub streams: Arc<Semaphore>,
+    pub downloads: Arc<Semaphore>,
+    /// The latest answer about the face in view. Its lock also lets only one search run at a time.
+    pub latest_face: Arc<Mutex<Option<(Instant, Value)>>>,
+}
+
+/// The robot, for a route that needs one.
+pub(crate) struct Robot(pub Arc<Controller>);
+
+impl FromRequestParts<App> for Robot {
+    type Rejection = Failure;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Failure> {
+        app.site.desk.controller().map(Robot)
+    }
+}
+
+/// What a request's token allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    Owner,
+    Visitor,
+}
+
+impl Role {
+    pub fn must_be_owner(self) -> Result<(), Failure> {
+        let refusal =
+            || Failure::new(Code::Forbidden, "a visitor may watch, solve, scramble and stop; ask the robot's owner");
+        (self == Role::Owner).then_some(()).ok_or_else(refusal)
+    }
+}
+
+pub(crate) type Accepted = Result<(StatusCode, Json<Value>), Failure>;
+
+pub(crate) fn accepted((): ()) -> (StatusCode, Json<Value>) {
+    (StatusCode::ACCEPTED, Json(serde_json::json!({})))
+}
+
+/// When a request's head came. A stop after that wins, however long the body and the queue take.
+pub(crate) struct Asked(pub Instant);
+
+impl<S: Sync> FromRequestParts<S> for Asked {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(Asked(Instant::now()))
+    }
+}
+
+pub(crate) fn refuse(status: StatusCode, failure: Failure) -> Response {
+    (status, Json(failure)).into_response()
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let status = match self.code {
+            Code::State => StatusCode::CONFLICT,
+            Code::Forbidden => StatusCode::FORBIDDEN,
+            Code::NotFound => StatusCode::NOT_FOUND,
+            Code::Camera => StatusCode::SERVICE_UNAVAILABLE,
+            Code::Bug => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        refuse(status, self)
+    }
+}
+
+/// A JSON body, bounded in size and time, whose faults are told in the API's own form. A route whose
+/// `MOST_BYTES` are more than usual must also raise its `DefaultBodyLimit`.
+pub(crate) struct Body<T, const MOST_BYTES: usize = MAX_BODY_BYTES>(pub T);
+
+pub(crate) fn unreadable(error: serde_json::Error) -> Failure {
+    Failure::new(Code::Syntax, format!("the request's body is wrong: {error}"))
+}
+
+impl<T: DeserializeOwned, S: Sync + Send, const MOST_BYTES: usize> FromRequest<S> for Body<T, MOST_BYTES> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let Ok(Ok(bytes)) = tokio::time::timeout(BODY_TIMEOUT, Bytes::from_request(request, state)).await else {
+            let message = format!("a body may have {MOST_BYTES} bytes and take {} s", BODY_TIMEOUT.as_secs());
+            return Err(refuse(StatusCode::PAYLOAD_TOO_LARGE, Failure::new(Code::Limit, message)));
+        };
+        let bytes: &[u8] = if bytes.is_empty() { b"{}" } else { &bytes };
+        serde_json::from_slice(bytes).map(Body).map_err(|error| unreadable(error).into_response())
+    }
+}
+
+/// Does work that may compute or touch the disk away from the thread that serves the stop.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Failure> + Send + 'static,
+) -> Result<T, Failure> {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| Err(Failure::new(Code::Bug, error)))
+}
