@@ -8,7 +8,7 @@ pub mod solve;
 
 pub mod cli;
 
-mod app;
+mod access;
 mod config;
 mod daemon;
 mod error;

@@ -12,7 +12,7 @@ use syn::{Item, UseTree, Visibility};
 const BASE: [&str; 5] = ["error", "files", "memory", "settings", "sync"];
 
 /// Every other module, and what it may import besides the base.
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("cube", &[]),
     ("solve", &["cube"]),
     ("robot", &["cube"]),
@@ -21,8 +21,11 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("sim", &["cube"]),
     ("records", &["cube", "robot", "vision"]),
     ("run", &["cube", "solve", "robot", "vision", "hardware", "records"]),
-    ("daemon", &["cube", "solve", "robot", "vision", "hardware", "sim", "records", "run"]),
-    ("app", &["cube", "solve", "robot", "vision", "hardware", "records", "run", "daemon"]),
+    ("config", &["robot", "hardware", "run"]),
+    ("access", &["config"]),
+    ("daemon", &["cube", "solve", "robot", "vision", "hardware", "sim", "records", "run", "config", "access"]),
+    ("web", &["cube", "solve", "vision", "hardware", "records", "run", "config", "access", "daemon"]),
+    ("cli", &["cube", "solve", "robot", "vision", "hardware", "records", "run", "config", "access", "daemon", "web"]),
 ];
 
 type Name = Vec<String>;
@@ -151,8 +154,8 @@ fn each_module_uses_only_those_below_it() {
 }
 
 #[test]
-fn only_the_daemon_and_the_app_know_tokio() {
-    for (file, module) in Crate::read().0.iter().filter(|(file, _)| !["daemon", "app"].contains(&&*file[0])) {
+fn only_the_daemon_and_the_web_server_know_tokio() {
+    for (file, module) in Crate::read().0.iter().filter(|(file, _)| !["daemon", "web"].contains(&&*file[0])) {
         assert!(module.imports.values().chain(&module.paths).all(|path| path[0] != "tokio"), "{file:?}");
     }
 }
@@ -161,8 +164,8 @@ fn only_the_daemon_and_the_app_know_tokio() {
 fn no_files_import_each_other_in_a_circle() {
     let source = Crate::read();
     let mut edges = source.edges();
-    let job = name_of(Path::new("run/job"));
-    let last_look = name_of(Path::new("run/last_look"));
+    let job = name_of(Path::new("run/jobs/work"));
+    let last_look = name_of(Path::new("run/stages/last_look"));
     assert!(edges[&job].contains(&last_look) && edges[&job].contains(&name_of(Path::new("hardware/latch"))));
     // What uses nothing that is left, or is used by nothing that is left, is on no circle.
     while let Some(&file) = edges.keys().find(|&&file| {

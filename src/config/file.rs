@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::presets::PRESETS;
-use crate::config::web::WebSettings;
+use super::web::WebSettings;
 use crate::error::{Code, Failure};
 use crate::hardware::Claims;
 use crate::hardware::camera::CameraSettings;
@@ -36,8 +36,8 @@ const DECIDING: [Decides; 8] = [
     ("display.kind", &[]),
 ];
 
-const NO_KEY: &str = "has no key, as a power cut can leave it, and so describes no robot; restore it from its `.bak` \
-    file, or delete it and run `cubebot init`";
+const NO_KEY: &str = "has no key, as a power cut can leave it, and so describes no robot; copy the newest file from its `.revisions` \
+                      folder over it, or delete it and run `cubebot init`";
 
 /// A config file, known to be workable.
 #[derive(Clone)]

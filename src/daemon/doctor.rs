@@ -6,8 +6,11 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::daemon::platform::probes;
-use crate::daemon::{Platform, State, Status, power_warnings};
+use super::api::state::State;
+use super::api::status::Status;
+use super::platform::computer::Platform;
+use super::platform::power::power_warnings;
+use super::platform::probes;
 use crate::error::{Code, Failure};
 use crate::files;
 use crate::run::{self, CalibrationFile, Description};

@@ -1,31 +1,30 @@
-//! The daemon: it wires a robot's description to real or simulated devices, keeps the state
-//! machine, and supervises all of it. The page and the command line reach the robot only through here.
+//! The daemon: the one controller that owns the robot, the jobs that it runs, and what goes on beside them. The page
+//! and the command line reach the robot only through the [`Controller`].
 
 mod api;
 mod background;
 mod controller;
-mod desk;
+mod cube_in_robot;
 pub(crate) mod doctor;
-pub(crate) mod jobs;
-pub(crate) mod platform;
-mod trial;
+mod jobs;
+mod platform;
+mod questions;
 mod warnings;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
+pub(crate) use api::checks::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply};
 pub(crate) use api::jog::Jog;
 pub(crate) use api::report::RunReport;
-pub(crate) use api::request::{JobRequest, RunOptions};
+pub(crate) use api::request::{CubeRequest, JobRequest, LoopRequest, RaceRequest, RunOptions};
 pub(crate) use api::state::State;
-pub(crate) use api::status::Status;
+pub(crate) use api::status::{CubeStatus, Status};
 pub(crate) use background::signals::stop_on_signals;
-pub(crate) use background::stop_socket::send_stop;
-pub(crate) use background::supervisor::serve;
+pub(crate) use background::stop_socket::{StopSocket, send_stop};
+pub(crate) use background::supervisor::{Endings, serve};
 pub(crate) use controller::Controller;
-pub(crate) use desk::{Desk, Vacancy};
-pub(crate) use jobs::runs::LoopRequest;
 pub(crate) use platform::computer::Platform;
-pub(crate) use platform::power::power_warnings;
+pub(crate) use platform::probes::release;
+pub(crate) use platform::simulation::{Demo, Simulation};
 pub(crate) use platform::system::SystemAction;
-pub(crate) use trial::Trial;

@@ -7,16 +7,20 @@ use crate::error::printable;
 use crate::sync::lock;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Topic {
+pub(crate) enum Topic {
+    Access,
+    Config,
     Display,
+    EditByHand,
     Jog,
     Power,
     Records,
+    Space,
     StuckWorker,
 }
 
 #[derive(Default)]
-pub(super) struct Warnings(Mutex<BTreeMap<Topic, String>>);
+pub(crate) struct Warnings(Mutex<BTreeMap<Topic, String>>);
 
 impl Warnings {
     /// Sets or clears one. It is logged when it is new.

@@ -154,10 +154,10 @@ impl Latch {
         })
     }
 
-    /// A permit for a reset, which answers every stop before it was `asked` for.
+    /// A permit for a reset, which a person has `asked` for. It answers every stop that came well before that.
     pub fn reset(&self, asked: Instant) -> Result<Permit, PermitRefusal> {
         self.grant(|state| match state.latest {
-            Some((cause, at)) if asked <= at => Err(PermitRefusal::JustStopped(cause)),
+            Some((cause, at)) if asked <= at + QUIET_AFTER_A_STOP => Err(PermitRefusal::JustStopped(cause)),
             _ => Ok(()),
         })
     }
@@ -212,7 +212,7 @@ mod tests {
         for asked in [before, before + QUIET_AFTER_A_STOP] {
             assert_eq!(latch.start(asked).err(), Some(PermitRefusal::JustStopped(Cause::Request)));
         }
-        assert!(latch.reset(before).is_err());
+        assert!(latch.reset(before + QUIET_AFTER_A_STOP).is_err());
         assert!(!latch.start(later()).unwrap().signal().is_raised());
     }
 

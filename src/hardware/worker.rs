@@ -32,13 +32,17 @@ pub(crate) struct Device {
     quitting: AtomicBool,
 }
 
+fn opening(kind: DeviceKind) -> Failure {
+    Failure::new(Code::Opening, format!("opening the {kind}"))
+}
+
 impl Device {
     pub fn new(kind: DeviceKind) -> Arc<Device> {
         Device::named(kind, kind.to_string())
     }
 
     pub fn named(kind: DeviceKind, name: String) -> Arc<Device> {
-        let problem = Mutex::new(Some(Failure::new(Code::Opening, format!("opening the {kind}"))));
+        let problem = Mutex::new(Some(opening(kind)));
         Arc::new(Device { kind, name, problem, beats: AtomicU64::new(0), quitting: AtomicBool::new(false) })
     }
 
@@ -68,6 +72,11 @@ impl Device {
         if lock(&self.problem).take().is_some() {
             tracing::info!(device = %self.name, "ready");
         }
+    }
+
+    /// It is taking other settings, and what was wrong with it before no longer counts.
+    pub fn set_opening(&self) {
+        *lock(&self.problem) = Some(opening(self.kind));
     }
 
     pub fn set_problem(&self, failure: Failure) {
@@ -121,6 +130,11 @@ impl Worker {
         };
         let thread = thread::Builder::new().name(device.kind.to_string()).spawn(supervise);
         Worker { device: device.clone(), thread: Mutex::new(Some(thread.expect("a thread can be started"))) }
+    }
+
+    /// Ends the wait between two attempts to open the device.
+    pub fn wake(&self) {
+        lock(&self.thread).iter().for_each(|thread| thread.thread().unpark());
     }
 
     /// Tells the worker to quit, and waits until it has left its device safe.

@@ -1,28 +1,48 @@
 //! All the runs in a state folder. Several programs may share one: each run's number is taken when
 //! it starts, and its folder appears whole.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::draft::Draft;
 use super::folder::{self, Attachment};
+use super::ids;
+use super::index::{KeptRuns, PastRuns};
 use super::record::Record;
 use super::settings::RecordSettings;
 use super::summary::Summary;
+use super::totals::Totals;
+use crate::files;
+use crate::sync::lock;
 
 const DRAFT: &str = ".unfinished-";
+/// A few runs, with their pictures.
+const LEAST_FREE_BYTES: u64 = 5_000_000;
 
 pub(crate) struct Archive {
     folder: PathBuf,
     /// The summaries of the runs that have no record.
     ledger: PathBuf,
+    id_file: PathBuf,
+    /// The last number that this program has given out, for when the disk forgets or refuses it.
+    last_id: AtomicU64,
+    past: Mutex<PastRuns>,
+    kept: Mutex<KeptRuns>,
 }
 
 impl Archive {
     pub fn new(state_folder: &Path) -> Archive {
-        Archive { folder: state_folder.join("runs"), ledger: state_folder.join("past-runs.jsonl") }
+        Archive {
+            folder: state_folder.join("runs"),
+            ledger: state_folder.join("past-runs.jsonl"),
+            id_file: state_folder.join("last-run-id"),
+            last_id: AtomicU64::new(0),
+            past: Mutex::default(),
+            kept: Mutex::default(),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -52,13 +72,63 @@ impl Archive {
         self.numbered("")
     }
 
-    /// Every run that there has been, oldest first. One whose record is damaged is left out.
+    /// The folders of the finished runs, oldest first, each with its summary. One whose record is damaged is left out.
+    fn kept_with_folders(&self) -> Vec<(PathBuf, Summary)> {
+        let folders: Vec<PathBuf> = self.ids().into_iter().map(|id| self.folder_of(id)).collect();
+        let summaries = lock(&self.kept).summaries(&folders);
+        folders.into_iter().zip(summaries).filter_map(|(folder, summary)| Some((folder, summary?))).collect()
+    }
+
+    /// The runs that have their records, oldest first.
+    pub fn kept(&self) -> Vec<Summary> {
+        self.kept_with_folders().into_iter().map(|(_, summary)| summary).collect()
+    }
+
+    /// Every run that there has been, oldest first.
     pub fn summaries(&self) -> Vec<Summary> {
-        let kept: Vec<Record> =
-            self.ids().into_iter().filter_map(|id| folder::read(&self.folder_of(id)).ok()).collect();
-        // A run that was being pruned at a power cut is in both places.
-        let all = Summary::all_in(&self.ledger).chain(kept.iter().map(Summary::from));
-        all.map(|run| ((run.id, run.started_unix_s), run)).collect::<BTreeMap<_, _>>().into_values().collect()
+        // A run that is pruned meanwhile gets its line first, so with the folders read first it is not missed.
+        let mut all = self.kept();
+        all.extend(Summary::all_in(&self.ledger));
+        all.sort_unstable_by_key(Summary::key);
+        all.dedup_by_key(|run| run.key());
+        all
+    }
+
+    pub fn totals(&self) -> Totals {
+        let kept = self.kept();
+        let mut past = lock(&self.past);
+        past.catch_up(&self.ledger);
+        let mut sums = past.sums.clone();
+        kept.iter().filter(|run| !past.has(run)).for_each(|run| sums.add(run));
+        sums.totals(kept.len())
+    }
+
+    /// A warning if the disk has no room for another run.
+    pub fn lack_of_space(&self) -> Option<String> {
+        let disk = self.folder.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok())?;
+        // Some file systems tell no size at all.
+        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES).then(|| {
+            let remedy = "delete some files, or lower `records.keep_mb`";
+            format!("the disk of {} is full, so runs may go unrecorded; {remedy}", self.folder.display())
+        })
+    }
+
+    /// The number for a new run. No other program that shares the state folder gets the same.
+    pub fn new_id(&self) -> u64 {
+        let _ = fs::create_dir_all(&self.folder);
+        files::exclusively(&self.folder, || {
+            let on_file = ids::read_last(&self.id_file).unwrap_or_else(|| {
+                let mut past = lock(&self.past);
+                past.catch_up(&self.ledger);
+                past.last_id
+            });
+            let newest = self.ids().pop().max(self.numbered(DRAFT).pop()).unwrap_or(0);
+            let id = on_file.max(newest).max(self.last_id.load(Ordering::SeqCst)).saturating_add(1);
+            self.last_id.store(id, Ordering::SeqCst);
+            // If this fails, so does the run's record, and that is told.
+            let _ = ids::write_last(&self.id_file, id);
+            id
+        })
     }
 
     /// Counts a run of which no record is kept.
@@ -66,20 +136,11 @@ impl Archive {
         fs::create_dir_all(&self.folder).and_then(|()| Summary::from(record).append_to(&self.ledger))
     }
 
-    /// Does `work` while no other program numbers, publishes or prunes.
-    fn exclusively<T>(&self, work: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-        let turn = File::open(&self.folder)?;
-        turn.lock()?;
-        let result = work();
-        turn.unlock().and(result)
-    }
-
     /// Publishes the runs that were killed. It needs no more than the right to write here.
     pub fn recover(&self) {
-        let _ = self.exclusively(|| {
+        files::exclusively(&self.folder, || {
             let drafts = self.numbered(DRAFT).into_iter().filter_map(|id| Draft::abandoned(self.path(DRAFT, id), id));
             drafts.for_each(|draft| drop(self.publish(draft)));
-            Ok(())
         });
     }
 
@@ -88,17 +149,13 @@ impl Archive {
         draft.publish(&folder)
     }
 
-    /// Takes the next free number, which is at least that of `if_killed`, and stores that record under it.
+    /// Stores the record that will be true if the run is killed. Its number is from [`Archive::new_id`].
     pub fn begin(&self, if_killed: Record, limits: RecordSettings) -> io::Result<Draft> {
         fs::create_dir_all(&self.folder)?;
         self.recover();
-        let create = || {
-            let newest = self.ids().pop().max(self.numbered(DRAFT).pop());
-            let id = newest.map_or(if_killed.id, |newest| if_killed.id.max(newest.saturating_add(1)));
-            Draft::create(self.path(DRAFT, id), &Record { id, ..if_killed.clone() })
-        };
+        let create = || Draft::create(self.path(DRAFT, if_killed.id), &if_killed);
         // A full disk heals here, as no run gets far enough to make room at its end.
-        self.exclusively(|| {
+        files::exclusively(&self.folder, || {
             create().or_else(|_| self.make_room(if_killed.simulated, limits, 0.0).and_then(|()| create()))
         })
     }
@@ -112,7 +169,7 @@ impl Archive {
         limits: RecordSettings,
     ) -> io::Result<()> {
         let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
-        self.exclusively(|| {
+        files::exclusively(&self.folder, || {
             let _ = self.make_room(record.simulated, limits, bytes as f64);
             // The record is published even if there is no room for all its pictures.
             let written = draft.write_record(record).and_then(|()| draft.attach(files));
@@ -124,17 +181,16 @@ impl Archive {
     /// folder with somebody's own file in it, or with a record that cannot be read, is not ours to
     /// drop, and does not count.
     fn make_room(&self, simulated: bool, limits: RecordSettings, bytes: f64) -> io::Result<()> {
-        let folders = self.ids().into_iter().rev().map(|id| self.folder_of(id));
-        let runs =
-            folders.filter_map(|folder| Some((folder::read(&folder).ok()?, folder::own_files(&folder)?, folder)));
+        let of_its_kind = self.kept_with_folders().into_iter().rev().filter(|(_, run)| run.simulated == simulated);
+        let runs = of_its_kind.filter_map(|(folder, run)| Some((run, folder::own_files(&folder)?, folder)));
         let mut room = limits.keep_mb * 1e6 - bytes;
-        for (runs, (record, files, folder)) in (2..).zip(runs.filter(|(record, ..)| record.simulated == simulated)) {
+        for (runs, (run, files, folder)) in (2..).zip(runs) {
             room -= files.iter().map(|&(_, size)| size as f64).sum::<f64>();
             if runs > limits.keep_runs.0 || room < 0.0 {
-                let counted = self.count(&record);
+                let counted = run.append_to(&self.ledger);
                 files.iter().try_for_each(|(file, _)| fs::remove_file(file))?;
                 // A full disk has room for it only now.
-                let _ = counted.or_else(|_| self.count(&record));
+                let _ = counted.or_else(|_| run.append_to(&self.ledger));
                 fs::remove_dir(folder)?;
             }
         }

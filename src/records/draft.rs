@@ -22,7 +22,8 @@ impl Draft {
         fs::create_dir(&path)?;
         let draft = Draft { id: if_killed.id, lock: File::open(&path)?, path };
         draft.lock.lock()?;
-        draft.write_record(if_killed).map(|()| draft)
+        // A full disk must not be left with an empty folder for every run.
+        draft.write_record(if_killed).inspect_err(|_| drop(fs::remove_dir_all(&draft.path))).map(|()| draft)
     }
 
     /// The draft at `path`, if whoever made it is gone.

@@ -48,6 +48,12 @@ fn is_own(name: &str) -> bool {
         || number.is_some_and(|number| uses.any(|used| used.file_name(number) == name))
 }
 
+/// Whether a visitor may have this file of a run: its record and its pictures, but nothing about the settings, and no file
+/// that somebody has put there.
+pub(crate) fn is_for_visitors(name: &str) -> bool {
+    is_own(name) && ![CONFIG, CALIBRATION, BOARD_LOG].contains(&name)
+}
+
 /// Each file in a run's folder with its size, the record last. `None` if somebody else has put
 /// anything there.
 pub(super) fn own_files(folder: &Path) -> Option<Vec<(PathBuf, u64)>> {

@@ -3,6 +3,8 @@
 mod archive;
 mod draft;
 mod folder;
+mod ids;
+mod index;
 mod leaderboard;
 mod record;
 mod settings;
@@ -13,7 +15,7 @@ mod totals;
 
 pub(crate) use archive::Archive;
 pub(crate) use draft::Draft;
-pub(crate) use folder::{Attachment, CALIBRATION, CONFIG, FrameUse, file_in, read};
+pub(crate) use folder::{Attachment, CALIBRATION, CONFIG, FrameUse, file_in, is_for_visitors, read};
 pub(crate) use folder::{BOARD_LOG, SCAN_PICTURE};
 pub(crate) use leaderboard::{Entry, Leaderboard};
 pub(crate) use record::{FaceShot, Outcome, PlannedStep, Record, StageTime, TaughtStage, VERSION};

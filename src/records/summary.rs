@@ -62,9 +62,18 @@ impl Summary {
         file.sync_data()
     }
 
+    pub(super) fn from_line(line: &[u8]) -> Option<Summary> {
+        serde_json::from_slice(line).ok()
+    }
+
     pub(super) fn all_in(file: &Path) -> impl Iterator<Item = Summary> + use<> {
         let lines =
             File::open(file).into_iter().flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
-        lines.filter_map(|line| serde_json::from_slice(&line).ok())
+        lines.filter_map(|line| Summary::from_line(&line))
+    }
+
+    /// What tells it from any other run. Release 0.1 could give two runs one number.
+    pub(super) fn key(&self) -> (u64, u64) {
+        (self.id, self.started_unix_s)
     }
 }

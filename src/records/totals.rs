@@ -23,16 +23,53 @@ pub(crate) struct Tally {
     pub best_ms: Option<u64>,
 }
 
-impl Tally {
-    fn of(solves: &[&Summary]) -> Tally {
-        let ended_well = solves.iter().filter(|run| matches!(run.outcome, Some(Outcome::Solved | Outcome::Done)));
-        let times: Vec<u64> = ended_well.filter(|run| run.speed_percent.is_none()).map(|run| run.ms).collect();
-        Tally {
-            solves: solves.len(),
-            solved: solves.iter().filter(|run| run.outcome == Some(Outcome::Solved)).count(),
-            mean_ms: times.iter().fold(0, |sum: u64, &ms| sum.saturating_add(ms)).checked_div(times.len() as u64),
-            best_ms: times.into_iter().min(),
+/// What some solves add up to.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    solves: usize,
+    solved: usize,
+    timed: u64,
+    total_ms: u64,
+    best_ms: Option<u64>,
+}
+
+/// The sums of any number of runs, by whether they were simulated and by their method.
+#[derive(Clone, Default)]
+pub(super) struct Sums(BTreeMap<(bool, String), Sum>);
+
+impl Sums {
+    /// Only solves count, and not those of cubes that came solved.
+    pub fn add(&mut self, run: &Summary) {
+        if run.job != "solve" || run.came_solved {
+            return;
         }
+        let sum = self.0.entry((run.simulated, run.method.as_deref().unwrap_or(FASTEST).to_owned())).or_default();
+        sum.solves += 1;
+        sum.solved += usize::from(run.outcome == Some(Outcome::Solved));
+        if matches!(run.outcome, Some(Outcome::Solved | Outcome::Done)) && run.speed_percent.is_none() {
+            sum.timed += 1;
+            sum.total_ms = sum.total_ms.saturating_add(run.ms);
+            sum.best_ms = Some(sum.best_ms.map_or(run.ms, |best| best.min(run.ms)));
+        }
+    }
+
+    /// Simulated solves do not count beside real ones. `runs` is how many runs have their records.
+    pub fn totals(&self, runs: usize) -> Totals {
+        let only_simulated = self.0.keys().all(|&(simulated, _)| simulated);
+        let tally = |sum: &Sum| Tally {
+            solves: sum.solves,
+            solved: sum.solved,
+            mean_ms: sum.total_ms.checked_div(sum.timed),
+            best_ms: sum.best_ms,
+        };
+        let counted = self.0.iter().filter(|((simulated, _), _)| *simulated == only_simulated);
+        let methods: BTreeMap<String, Tally> = counted.map(|((_, method), sum)| (method.clone(), tally(sum))).collect();
+        let all = Tally {
+            solves: methods.values().map(|tally| tally.solves).sum(),
+            solved: methods.values().map(|tally| tally.solved).sum(),
+            ..methods.get(FASTEST).copied().unwrap_or_default()
+        };
+        Totals { runs, all, methods }
     }
 }
 
@@ -46,25 +83,14 @@ pub(crate) struct Totals {
     pub methods: BTreeMap<String, Tally>,
 }
 
-impl Totals {
-    /// Cubes that came solved do not count, nor do simulated solves beside real ones.
-    pub fn of(summaries: &[Summary], runs: usize) -> Totals {
-        let mut solves: Vec<&Summary> = summaries.iter().filter(|run| run.job == "solve" && !run.came_solved).collect();
-        let any_real = solves.iter().any(|run| !run.simulated);
-        solves.retain(|run| !(any_real && run.simulated));
-        let mut by_method = BTreeMap::<&str, Vec<&Summary>>::new();
-        solves.iter().for_each(|run| by_method.entry(run.method.as_deref().unwrap_or(FASTEST)).or_default().push(run));
-        let methods: BTreeMap<_, _> =
-            by_method.iter().map(|(&name, runs)| (name.to_owned(), Tally::of(runs))).collect();
-        let Tally { mean_ms, best_ms, .. } = methods.get(FASTEST).copied().unwrap_or_default();
-        Totals { runs, all: Tally { mean_ms, best_ms, ..Tally::of(&solves) }, methods }
-    }
-}
-
 /// A time by this computer's clock and zone, to the second.
 pub(crate) fn local_time(unix_s: u64) -> String {
+    time_in(TimeZone::system(), unix_s)
+}
+
+fn time_in(zone: TimeZone, unix_s: u64) -> String {
     let time = Timestamp::from_second(unix_s as i64).unwrap_or_default();
-    time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string()
+    time.to_zoned_datetime(zone).strftime("%F %T").to_string()
 }
 
 /// A spreadsheet would take text that begins like a formula for one.
@@ -73,17 +99,18 @@ fn as_text(cell: String) -> String {
 }
 
 /// One row a run. The byte-order mark tells Excel that it is UTF-8.
-pub(crate) fn to_csv(summaries: &[Summary]) -> Vec<u8> {
+pub(crate) fn to_csv(summaries: impl IntoIterator<Item = Summary>) -> Vec<u8> {
     const HEAD: &str =
         "\u{feff}id,started,job,method,pattern,outcome,ms,speed_percent,came_solved,simulated,error,message\r\n";
     fn cell(value: &Option<impl ToString>) -> String {
         value.as_ref().map(ToString::to_string).unwrap_or_default()
     }
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(HEAD));
+    let zone = TimeZone::system();
     for run in summaries {
         let row = [
             run.id.to_string(),
-            local_time(run.started_unix_s),
+            time_in(zone.clone(), run.started_unix_s),
             run.job.clone(),
             cell(&run.method),
             cell(&run.pattern),
@@ -127,7 +154,9 @@ mod tests {
             Summary { simulated: true, ..good(3) },
             Summary { job: "scan".into(), ..good(4) },
         ];
-        let totals = Totals::of(&runs, 0);
+        let mut sums = Sums::default();
+        runs.iter().for_each(|run| sums.add(run));
+        let totals = sums.totals(0);
         assert_eq!(totals.all, Tally { solves: 5, solved: 4, mean_ms: Some(25), best_ms: Some(20) });
         assert_eq!(totals.methods["cfop"], Tally { solves: 1, solved: 1, mean_ms: Some(90), best_ms: Some(90) });
     }
@@ -135,7 +164,7 @@ mod tests {
     #[test]
     fn a_message_is_no_formula_and_no_second_row() {
         let run = Summary { message: Some("=SUM(A1),\"x\"\n+1".into()), ..solve(None, Outcome::Failed, 7) };
-        let table = to_csv(&[run]);
+        let table = to_csv([run]);
         let rows: Vec<_> = csv::Reader::from_reader(&table[..]).into_records().map(Result::unwrap).collect();
         assert_eq!((rows.len(), &rows[0][6], &rows[0][11]), (1, "7", "'=SUM(A1),\"x\"\n+1"));
     }

@@ -84,7 +84,7 @@ impl CalibrationFile {
         let was_emptied = self.path.exists() && present.has_no_key() && !self.source.has_no_key();
         let edited = if was_emptied { &self.source } else { &present }.edited(change)?;
         Calibration::parse(&edited)?;
-        edited.save()?;
+        edited.save_with_backup()?;
         self.refresh();
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! A robot's devices and its solver, which outlast its runs.
+//! A robot's description, with the devices and the solver that serve it. New settings make a new rig, which shares all
+//! that they have not changed with the one before.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,22 +11,30 @@ use crate::hardware::camera::{Camera, Controls};
 use crate::hardware::drivers::Ports;
 use crate::hardware::lamp::Shining;
 use crate::hardware::motors::Motors;
+use crate::hardware::panel::Panel;
 use crate::hardware::{Device, StopSignal, Stopper};
 use crate::solve::Engine;
 
+#[derive(Clone)]
 pub(crate) struct Rig {
     pub description: Description,
-    pub motors: Motors,
-    pub cameras: Vec<Camera>,
+    pub motors: Arc<Motors>,
+    pub cameras: Vec<Arc<Camera>>,
+    pub panel: Option<Arc<Panel>>,
     pub ports: Ports,
     pub stopper: Stopper,
     pub engine: Arc<Engine>,
-    pub calibration: SharedCalibration,
+    pub calibration: Arc<SharedCalibration>,
 }
 
 impl Rig {
-    pub fn devices(&self) -> impl Iterator<Item = &Arc<Device>> {
-        [&self.motors.device].into_iter().chain(self.cameras.iter().map(|camera| &camera.device))
+    pub fn devices(&self) -> Vec<&Arc<Device>> {
+        let cameras = self.cameras.iter().map(|camera| &camera.device);
+        [&self.motors.device].into_iter().chain(cameras).chain(self.panel.iter().map(|panel| &panel.device)).collect()
+    }
+
+    pub fn is_button_down(&self) -> bool {
+        self.panel.as_ref().is_some_and(|panel| panel.is_down())
     }
 
     /// Turns the lamp on, if there is one, for as long as the answer is kept.

@@ -11,10 +11,13 @@ use super::hints;
 use super::invalid::Invalid;
 use super::section::Section;
 use crate::error::{Code, Failure};
-use crate::files;
+use crate::files::{self, Rights};
 
 /// The largest settings file, in bytes.
 const MAX_BYTES: u64 = 256 * 1024;
+
+const ABOUT_A_TOKEN: &str = "this line is wrong, and is not quoted here, as it may hold a token; remove it, and let \
+    `cubebot link --new-token` make one";
 
 /// A settings file that cannot be used. It prints as `FILE, line N: cause and remedy`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -141,9 +144,17 @@ impl Source {
         Ok(Source { path: self.path.clone(), text: format!("{heading}{gap}{document}") })
     }
 
-    /// Writes the file atomically, and keeps what it held, if anything, as `FILE.bak`. A file with
-    /// CR LF line ends keeps them. With no change, nothing is written.
+    /// Writes the file atomically. A file with CR LF line ends keeps them. With no change, nothing is written.
     pub fn save(&self) -> Result<(), SettingsError> {
+        self.write(|_| Ok(()))
+    }
+
+    /// The same, and keeps what the file held, if anything, as `FILE.bak`, for no more readers than the file has.
+    pub fn save_with_backup(&self) -> Result<(), SettingsError> {
+        self.write(|old| files::write_with_rights(&Source::backup_of(&self.path), old, Rights::of(&self.path)))
+    }
+
+    fn write(&self, keep_old: impl Fn(&[u8]) -> io::Result<()>) -> Result<(), SettingsError> {
         let write = || -> io::Result<()> {
             let mut text = self.text.clone();
             match files::read_at_most(&self.path, MAX_BYTES) {
@@ -153,19 +164,21 @@ impl Source {
                     if old.windows(2).any(|pair| pair == b"\r\n") {
                         text = text.replace('\n', "\r\n");
                     }
-                    files::write_atomically(&Source::backup_of(&self.path), &old)?;
+                    keep_old(&old)?;
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => return Err(error),
             }
             files::write_atomically(&self.path, text.as_bytes())
         };
-        write().map_err(|error| {
-            self.error(None, format!("cannot be written: {error}; check its folder's permissions and free space"))
-        })
+        write().map_err(|error| self.unwritable(&error))
     }
 
-    /// Where [`Source::save`] keeps what the file at `path` held before.
+    pub fn unwritable(&self, error: &io::Error) -> SettingsError {
+        self.error(None, format!("cannot be written: {error}; check its folder's permissions and free space"))
+    }
+
+    /// Where [`Source::save_with_backup`] keeps what the file at `path` held before.
     pub fn backup_of(path: &Path) -> PathBuf {
         path.with_added_extension("bak")
     }
@@ -177,7 +190,9 @@ impl Source {
     fn toml_error(&self, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
         let line = span.map(|span| self.line_at(span.start));
         let text = line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or("");
-        self.error(line, hints::explain(message, text))
+        // Errors go into logs, and the parser's message may quote a value as well.
+        let cause = if text.contains("token") { ABOUT_A_TOKEN.to_owned() } else { hints::explain(message, text) };
+        self.error(line, cause)
     }
 
     fn error(&self, line: Option<usize>, cause: String) -> SettingsError {

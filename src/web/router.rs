@@ -8,19 +8,19 @@ use axum::routing::get;
 use axum::{Json, Router, middleware};
 use tokio::sync::{Semaphore, watch};
 
+use super::routes::{camera, commands, config, race, read, runs, setup, status, tutor, visitors};
+use super::server::assets;
 use super::server::guard::guard;
 use super::server::request::{App, MAX_BODY_BYTES};
-use super::server::route::openapi;
-use crate::app::site::Site;
-use crate::daemon::Status;
+use super::server::route::{Route, openapi};
+use crate::access::Access;
+use crate::daemon::{Controller, Status};
 use crate::error::{Code, Failure};
-use crate::web::routes::{camera, commands, config, read, runs, setup, status, tutor, visitors};
-use crate::web::server::assets;
 
-const MAX_DOWNLOADS: usize = 4;
+const MAX_UPLOADS: usize = 2;
 
-/// For a listener that is `bound` to that address.
-pub(super) fn router(site: Arc<Site>, bound: SocketAddr, statuses: watch::Receiver<Status>) -> Router {
+/// Every route under `/api/`, but for their own description.
+pub(super) fn routes() -> Vec<Route> {
     let groups = [
         commands::routes(),
         status::routes(),
@@ -30,21 +30,35 @@ pub(super) fn router(site: Arc<Site>, bound: SocketAddr, statuses: watch::Receiv
         tutor::routes(),
         config::routes(),
         setup::routes(),
-        visitors::routes(&site),
+        visitors::routes(),
+        race::routes(),
     ];
-    let routes: Vec<_> = groups.into_iter().flatten().collect();
+    groups.into_iter().flatten().collect()
+}
+
+/// For a listener at `address`.
+pub(super) fn router(
+    controller: Arc<Controller>,
+    access: Arc<Access>,
+    address: SocketAddr,
+    statuses: watch::Receiver<Status>,
+) -> Router {
+    let app = App {
+        controller,
+        access: access.clone(),
+        statuses,
+        streams: Arc::new(Semaphore::new(status::MAX_STREAMS)),
+        downloads: Arc::new(Semaphore::new(runs::MAX_DOWNLOADS as usize)),
+        uploads: Arc::new(Semaphore::new(MAX_UPLOADS)),
+        latest_face: Arc::default(),
+    };
+    let routes = routes();
     let description = Arc::new(openapi(&routes));
-    let router = routes.into_iter().fold(assets::routes(), |router, route| route.add_to(router));
+    let router = routes.into_iter().fold(assets::routes(), |router, route| route.add_to(router, &app));
     router
         .route("/api/openapi.json", get(async move || Json(serde_json::Value::clone(&description))))
         .fallback(async || Failure::new(Code::NotFound, "there is no such route"))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(middleware::from_fn_with_state((site.clone(), bound), guard))
-        .with_state(App {
-            site,
-            statuses,
-            streams: Arc::new(Semaphore::new(status::MAX_STREAMS)),
-            downloads: Arc::new(Semaphore::new(MAX_DOWNLOADS)),
-            latest_face: Arc::default(),
-        })
+        .layer(middleware::from_fn_with_state((access, address), guard))
+        .with_state(app)
 }

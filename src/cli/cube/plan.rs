@@ -8,7 +8,7 @@ use crate::cli::support::input::Cubes;
 use crate::cli::support::output::{CommandResult, Output};
 use crate::cli::support::search::{tables_hint, threads};
 use crate::cli::support::steps::describe;
-use crate::config::file::Config;
+use crate::config::Config;
 use crate::cube::{Cube, FaceMove, Orientation, parse_moves, spell};
 use crate::records::PlannedStep;
 use crate::robot::{Ending, Planner, Pose};

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::cli::support::output::{CommandResult, Output};
 use crate::cli::support::search::{Memory, threads};
-use crate::config::file::Config;
+use crate::config::Config;
 use crate::error::{Code, Failure, printable};
 use crate::run;
 use crate::settings::Whole;

@@ -7,10 +7,11 @@ use serde_json::json;
 use crate::cli::support::connection::{Connection, EVERY_DEVICE, Installed};
 use crate::cli::support::output::{CommandResult, Output};
 use crate::cli::support::{net, pictures};
+use crate::config::ConfigStore;
 use crate::cube::Cube;
 use crate::daemon::{JobRequest, Platform};
 use crate::error::{Code, Failure, printable};
-use crate::run::{CalibrationFile, Description};
+use crate::run::CalibrationFile;
 use crate::vision;
 
 #[derive(clap::Args)]
@@ -81,8 +82,9 @@ fn from_robot(args: &Args, path: &Path, out: &Output) -> CommandResult {
     let robot = match &args.calibration {
         // A daemon writes only its own file.
         Some(path) => {
-            let robot = Description { calibration: path.clone(), ..args.installed.load()?.description };
-            Connection::open(robot, Platform::this_computer().into(), EVERY_DEVICE)?
+            let mut config = args.installed.load()?;
+            config.description.calibration = path.clone();
+            Connection::open(ConfigStore::unchanging(config), Platform::this_computer(), EVERY_DEVICE)?
         }
         None => args.installed.connect(EVERY_DEVICE)?,
     };

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
+use crate::access::check_listen;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::config::file::{Config, SYSTEM_CONFIG};
+use crate::config::{Config, SYSTEM_CONFIG};
 use crate::error::{Code, Failure, printable};
 use crate::hardware::drivers::Motor;
 use crate::hardware::drivers::servo::motion::ServoMotor;
@@ -21,7 +22,8 @@ pub(crate) struct Args {
 }
 
 fn load(path: &Path) -> Result<Description, Failure> {
-    Ok(Config::parse_fully(&Source::read(path)?)?.description)
+    let config = Config::parse_fully(&Source::read(path)?)?;
+    check_listen(&config).map(|()| config.description)
 }
 
 /// Each servo's pin or channel, and the pulse width of each of its positions.

@@ -1,7 +1,7 @@
 //! `cubebot start`, `stop`, `reset` and `status`: clients of the running daemon.
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use console::style;
 use serde_json::json;
@@ -67,7 +67,7 @@ pub(crate) fn stop(installed: Installed, out: &Output) -> CommandResult {
 /// Without a daemon it opens the motors itself, to clear the fault that a stopped `run` leaves.
 pub(crate) fn reset(installed: Installed, out: &Output) -> CommandResult {
     let robot = installed.connect(MOTORS_ONLY)?;
-    let status = robot.reset()?;
+    let status = robot.reset(Instant::now())?;
     match status.reason {
         Some(reason) if status.state != State::Starting => return Err(reason),
         _ => out.answer(&status, || "The joints are at rest.".to_owned()),

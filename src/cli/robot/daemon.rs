@@ -3,10 +3,11 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use crate::app::site::Plan;
+use crate::access::check_listen;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::cli::support::platform::{Simulated, random_cube, serve};
-use crate::config::file::Config;
+use crate::cli::support::platform::{NO_CONFIG_GIVEN, plain_demo, serve, serve_demo};
+use crate::config::{Config, ConfigStore};
+use crate::daemon::Platform;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,9 +21,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     let Some(path) = args.config else {
-        out.note("no --config was given, so the robot is a simulated one");
-        let simulated = Simulated { cube: random_cube(None), speed: 1, smudged: false };
-        return simulated.serve(Config::load_or_reference(None)?, false, out);
+        out.note(NO_CONFIG_GIVEN);
+        let reference = Config::load_or_reference(None)?;
+        return serve_demo(plain_demo(), &reference, reference.web.listen, false, out);
     };
-    serve(Plan::on_this_computer(&path, args.setup_listen)?, &path, out)
+    let store = ConfigStore::open(&path)?;
+    let config = store.accepted();
+    config.iter().try_for_each(check_listen)?;
+    let listen = config.map_or(args.setup_listen, |config| config.web.listen);
+    serve(store, Platform::this_computer(), listen, &path, out)
 }

@@ -7,11 +7,10 @@ use crate::cli::support::connection::{Connection, EVERY_DEVICE};
 use crate::cli::support::follow::conclude;
 use crate::cli::support::job::JobArgs;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::cli::support::platform::{Simulated, random_cube, simulate};
+use crate::cli::support::platform::{random_cube, serve_demo};
 use crate::cli::support::search::tables_hint;
-use crate::config::file::Config;
-use crate::cube::Cube;
-use crate::daemon::JobRequest;
+use crate::config::{Config, ConfigStore};
+use crate::daemon::{Demo, JobRequest, Platform, Simulation};
 use crate::error::Code;
 use crate::records::Outcome;
 
@@ -43,7 +42,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
-    let mut config = Config::load_or_reference(args.config.as_deref())?;
+    let config = Config::load_or_reference(args.config.as_deref())?;
     let mut request = args.job.request();
     request.assignment(Default::default())?;
     let mut cube = random_cube(args.seed);
@@ -51,22 +50,23 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     if let (JobRequest::Solve { cube: given, .. }, true) = (&mut request, config.description.cameras.is_empty()) {
         cube = given.get_or_insert_with(|| cube.to_string()).parse()?;
     }
+    let demo = Demo { cube, speed: args.speed, smudged: args.smudge };
     if args.serve {
-        config.web.listen = args.listen.unwrap_or(config.web.listen);
-        config.web.check().map_err(|invalid| config.description.source.locate(&invalid))?;
-        return Simulated { cube, speed: args.speed, smudged: args.smudge }.serve(config, args.blank, out);
+        return serve_demo(demo, &config, args.listen.unwrap_or(config.web.listen), args.blank, out);
     }
-    let first = if learns_first { Cube::SOLVED } else { cube };
-    let platform = simulate(&mut config.description, first, args.speed, args.smudge && !learns_first)?;
-    let robot = Connection::open(config.description, platform.clone(), EVERY_DEVICE)?;
+    // No camera of such a robot sees a centre, so whoever puts the cube in says how it lies.
+    if let (JobRequest::Solve { cube: given, .. }, true) = (&mut request, learns_first && !args.smudge) {
+        given.get_or_insert_with(|| cube.to_string());
+    }
+    let robot = Connection::open(ConfigStore::unchanging(config), Platform::demo(demo)?, EVERY_DEVICE)?;
     out.say("A simulated robot: the real drivers move its motors, and the real vision reads its camera.\n");
     if learns_first {
         out.say("First it turns a solved cube, to find the stickers in its cameras' pictures.\n");
         robot.run(&JobRequest::Calibrate {}, out)?.failure().map_or(Ok(()), Err)?;
-        platform.hand_in(cube, args.smudge);
+        robot.simulation().iter().for_each(|simulation| simulation.insert(cube, args.smudge));
     }
     let mut report = robot.run(&request, out)?;
-    let collisions = platform.collisions().join("; ");
+    let collisions = robot.simulation().map(Simulation::collisions).unwrap_or_default().join("; ");
     if !collisions.is_empty() {
         report.outcome = Some(Outcome::Failed);
         report.error = Some(Code::Collision.to_string());

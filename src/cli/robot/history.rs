@@ -6,7 +6,7 @@ use crate::cli::support::output::{CommandResult, Output};
 use crate::cli::support::stored::{Records, summary};
 use crate::daemon::RunReport;
 use crate::error::{Code, Failure, printable};
-use crate::records::{self, Tally, Totals};
+use crate::records::{self, Tally};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -32,7 +32,7 @@ fn tell(method: &str, tally: &Tally) -> String {
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     let archive = args.records.archive();
     if args.csv {
-        let written = std::io::stdout().write_all(&records::to_csv(&archive.summaries()));
+        let written = std::io::stdout().write_all(&records::to_csv(archive.summaries()));
         return written.map_err(|error| Failure::new(Code::Failed, format!("the table cannot be written: {error}")));
     }
     let read = |id| records::read(&archive.folder_of(id)).inspect_err(|damage| out.note(&damage.message)).ok();
@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     for run in &runs[runs.len().saturating_sub(args.last)..] {
         out.answer(run, || format!("{}  {}", records::local_time(run.started_unix_s), summary(run)));
     }
-    let totals = Totals::of(&archive.summaries(), runs.len());
+    let totals = archive.totals();
     out.answer(&totals, || match totals.methods.is_empty() {
         true => "No solves are stored yet.".to_owned(),
         false => totals.methods.iter().map(|(method, tally)| tell(method, tally)).collect::<Vec<_>>().join("\n"),

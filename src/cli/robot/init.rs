@@ -8,8 +8,8 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use crate::cli::support::output::{CommandResult, Output};
+use crate::config::SYSTEM_CONFIG;
 use crate::config::cubotino;
-use crate::config::file::SYSTEM_CONFIG;
 use crate::config::presets::PRESETS;
 use crate::error::{Code, Failure, printable};
 use crate::settings::Source;

@@ -1,14 +1,18 @@
 //! `cubebot jog`: moves one joint or makes one step, slowly and within the collision rules.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use crate::cli::support::connection::{Connection, Installed, MOTORS_ONLY, read_line};
+use crate::cli::support::connection::{Connection, Installed, MOTORS_ONLY};
+use crate::cli::support::keyboard::{Keyboard, Typed};
 use crate::cli::support::output::{CommandResult, Output};
 use crate::daemon::{Jog, State, Status};
 use crate::error::{Code, Failure};
+
+/// How long a script's jog stays at its goal, for somebody to see.
+const LINGER: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,6 +43,7 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
         None => Jog { step: Some(args.name), ..Jog::default() },
     };
     let robot = args.installed.connect(MOTORS_ONLY)?;
+    let mut asked = Instant::now();
     let status = undisturbed(robot.jog(&jog)?)?;
     out.answer(&json!({ "joints": status.joints }), || {
         status.joints.iter().map(|(name, degrees)| format!("{name} {degrees:.1}°")).collect::<Vec<_>>().join(", ")
@@ -47,14 +52,22 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
         _ if status.state != State::Stopped => {}
         Connection::Daemon(_) => out.note("`cubebot reset` brings the joints back to rest"),
         // With no daemon to remember the position, the joints must not be left away from rest.
-        Connection::Own(controller) => {
+        Connection::Own { controller, .. } => {
             if io::stdin().is_terminal() {
                 out.note("press Enter to bring the joints back to rest");
-                read_line(|| controller.stopper().check_not_ending())?;
+                let keyboard = Keyboard::open();
+                while let Typed::NothingYet = keyboard.next() {
+                    controller.stopper().check_not_ending()?;
+                }
+                asked = Instant::now();
             } else {
-                std::thread::sleep(Duration::from_millis(500));
+                std::thread::sleep(LINGER);
             }
-            undisturbed(robot.reset()?)?;
+            // A script has asked for the way back together with the jog, so any stop since then wins over it.
+            let stopped = |refusal: Failure| {
+                Failure::new(Code::Stopped, format!("the joints were not brought back to rest ({refusal})"))
+            };
+            undisturbed(robot.reset(asked).map_err(stopped)?)?;
         }
     }
     Ok(())

@@ -1,23 +1,23 @@
 //! `cubebot link`: the page's address for a phone, as text and as a QR code.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
+use crate::access::{Access, Role, Tokens, link, public_address};
 use crate::cli::support::connection::Installed;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::config::file::Config;
-use crate::config::web::{self, WebSettings};
+use crate::config::{ConfigStore, WebSettings};
 use crate::error::{Code, Failure};
-use crate::settings::{self, Source};
 
-const NO_VISITORS: &str = "there is no `web.visitor_token`; the page's Kiosk view makes one";
+const NO_VISITORS: &str = "there is no visitors' link yet; the page's Kiosk view makes one";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Open the page to the network behind a new token, and write both into the config
+    /// Open the page to the network behind a new token, and shut out whoever has the old one
     #[arg(long)]
     new_token: bool,
     /// Show the visitors' link, which can only watch, solve, scramble and stop
@@ -27,37 +27,51 @@ pub(crate) struct Args {
     installed: Installed,
 }
 
-fn open_to_network(source: &Source) -> Result<WebSettings, Failure> {
-    let guarded = source.edited(|document| settings::set(document, "web.token", web::new_token()))?;
-    let listen = Config::parse(&guarded)?.web.listen;
-    let listen =
-        if listen.ip().is_loopback() { SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port())) } else { listen };
-    let config = Config::parse(&guarded.edited(|document| settings::set(document, "web.listen", listen.to_string()))?)?;
-    config.description.source.save()?;
-    Ok(config.web)
+/// The old token is revoked first, so that nothing in the config can keep it alive.
+fn open_to_network(installed: &Installed, out: &Output) -> Result<(SocketAddr, Tokens), Failure> {
+    let store = Arc::new(ConfigStore::open_leniently(installed.path()));
+    let found = installed.listen();
+    if !installed.path().exists() && Tokens::of(installed.path())?.setup_listen.is_none() {
+        installed.load()?;
+    }
+    let mut listen = found.clone().unwrap_or(WebSettings::default().listen);
+    let tokens = Access::open(store.clone(), listen).change(|tokens| tokens.renew(Role::Owner))?;
+    if listen.ip().is_loopback() && installed.path().exists() {
+        let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port()));
+        match found.and_then(|_| store.move_page(everywhere)) {
+            Ok(()) => listen = everywhere,
+            Err(failure) => {
+                out.note(&format!("the token is new, but the page's address is left as it is, as {failure}"))
+            }
+        }
+    }
+    Ok((listen, Tokens::clone(&tokens)))
 }
 
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
-    let path = args.installed.path();
-    let web = match WebSettings::for_set_up_of(path).filter(|_| !path.exists()) {
-        _ if args.new_token => open_to_network(&Source::read(path)?)?,
-        Some(waiting) => waiting,
-        None => args.installed.load()?.web,
+    let (listen, tokens) = if args.new_token {
+        open_to_network(&args.installed, out)?
+    } else {
+        let tokens = Tokens::of(args.installed.path())?;
+        if tokens.setup_listen.is_none() && !args.installed.path().exists() {
+            args.installed.load()?;
+        }
+        (args.installed.listen()?, tokens)
     };
     let token = match args.visitor {
-        false => web.token.as_deref(),
-        true => Some(web.visitor_token.as_deref().ok_or_else(|| Failure::new(Code::Config, NO_VISITORS))?),
+        false => tokens.owner.as_deref(),
+        true => Some(tokens.visitor.as_deref().ok_or_else(|| Failure::new(Code::Config, NO_VISITORS))?),
     };
-    let url = web::link(&web.public_address(), token);
+    let url = link(&public_address(listen), token);
     out.answer(&json!({ "url": url }), || match QrCode::new(&url) {
         // Terminals are mostly dark, so the light modules are the ones that are drawn.
-        Ok(code) if !web.listen.ip().is_loopback() => {
+        Ok(code) if !listen.ip().is_loopback() => {
             format!("{}\n{url}", code.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build())
         }
         _ => format!("{url}\nOnly this computer can open it; `sudo cubebot link --new-token` lets a phone in."),
     });
     if args.new_token {
-        out.note("a running daemon takes this up within a second");
+        out.note("the old token no longer works; a running daemon serves this address within a second");
     }
     Ok(())
 }

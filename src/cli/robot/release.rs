@@ -4,11 +4,10 @@ use serde_json::json;
 
 use crate::cli::support::connection::Installed;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::daemon::Platform;
-use crate::daemon::platform::probes;
+use crate::daemon::{self, Platform};
 
 pub(crate) fn run(installed: Installed, out: &Output) -> CommandResult {
-    probes::release(&installed.load()?.description, &Platform::this_computer())?;
+    daemon::release(&installed.load()?.description, &Platform::this_computer())?;
     out.answer(&json!({ "released": true }), || "The motors are slack.".to_owned());
     Ok(())
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::cli::support::output::{CommandResult, Output};
 use crate::cli::support::stored::Records;
 use crate::cli::support::{net, steps};
-use crate::config::file::Config;
+use crate::config::Config;
 use crate::cube::spell;
 use crate::error::{Code, Failure};
 use crate::records;

@@ -6,7 +6,9 @@ use crate::cli::support::connection::{Connection, EVERY_DEVICE};
 use crate::cli::support::follow::conclude;
 use crate::cli::support::job::JobArgs;
 use crate::cli::support::output::{CommandResult, Output};
-use crate::cli::support::platform::real_or_simulated;
+use crate::cli::support::platform::{NO_CONFIG_GIVEN, plain_demo};
+use crate::config::{Config, ConfigStore};
+use crate::daemon::Platform;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,6 +22,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     let request = args.job.request();
     request.assignment(Default::default())?;
-    let (config, platform) = real_or_simulated(args.config.as_deref(), out)?;
-    conclude(&Connection::open(config.description, platform, EVERY_DEVICE)?.run(&request, out)?, out)
+    let store = ConfigStore::unchanging(Config::load_or_reference(args.config.as_deref())?);
+    let platform = if args.config.is_some() {
+        Platform::this_computer()
+    } else {
+        out.note(NO_CONFIG_GIVEN);
+        Platform::demo(plain_demo())?
+    };
+    conclude(&Connection::open(store, platform, EVERY_DEVICE)?.run(&request, out)?, out)
 }

@@ -1,15 +1,20 @@
-//! `cubebot setup`: the first checks of a new robot, as a dialogue on the terminal.
+//! `cubebot setup`: the first checks of a new robot, as a dialogue on the terminal. They are the controller's job, in the
+//! running daemon if there is one, so the page can answer their questions too.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::json;
 
-use crate::cli::support::connection::{Installed, read_line};
+use crate::cli::support::connection::{Connection, Installed, MOTORS_ONLY};
+use crate::cli::support::keyboard::{Keyboard, Typed};
 use crate::cli::support::output::{CommandResult, Output};
-use crate::daemon::jobs::first_checks::{Person, Question, set_up, stands_still};
-use crate::daemon::{Platform, Trial, stop_on_signals};
+use crate::daemon::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply, stop_on_signals};
 use crate::error::{Code, Failure};
-use crate::hardware::StopSignal;
+
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+const NOBODY: &str = "there is nobody to answer; run this on a terminal, or add --yes";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,57 +25,80 @@ pub(crate) struct Args {
     yes: bool,
 }
 
-struct Terminal {
-    present: bool,
+/// Puts the question to the person, until they answer it or it is no longer open.
+fn ask(robot: &Connection, keyboard: &Keyboard, question: &Question) -> Result<(), Failure> {
+    let is_about_direction = question.kind == QuestionKind::Direction;
+    let keys = if is_about_direction { "y/n, or s if it stood still" } else { "y/n" };
+    let prompt = || _ = write!(io::stderr(), "{} [{keys}] ", question.text);
+    // What a person has typed before they saw the question is no answer to it.
+    if io::stdin().is_terminal() {
+        keyboard.clear();
+    }
+    prompt();
+    while robot.checks()?.question.as_ref() == Some(question) {
+        let answer = match keyboard.next() {
+            Typed::NothingYet => continue,
+            Typed::EndOfInput if question.kind == QuestionKind::Direction => {
+                robot.stop()?;
+                return Err(Failure::new(Code::Usage, NOBODY));
+            }
+            Typed::EndOfInput => {
+                robot.answer(Answer { number: question.number, answer: Reply::No })?;
+                return Err(Failure::new(Code::Usage, NOBODY));
+            }
+            Typed::Line(line) => match line.trim().to_lowercase().as_str() {
+                "y" | "yes" => Reply::Yes,
+                "n" | "no" => Reply::No,
+                "s" if is_about_direction => Reply::Still,
+                _ => {
+                    prompt();
+                    continue;
+                }
+            },
+        };
+        // Another device may have been quicker.
+        let answered = robot.answer(Answer { number: question.number, answer });
+        return answered.or_else(|refusal| if refusal.code == Code::State { Ok(()) } else { Err(refusal) });
+    }
+    let _ = writeln!(io::stderr());
+    Ok(())
 }
 
-impl Person for Terminal {
-    fn tell(&mut self, text: &str) {
-        let _ = writeln!(io::stderr(), "{text}");
-    }
-
-    fn ask(&mut self, question: Question, stop: &StopSignal) -> Result<bool, Failure> {
-        if !self.present {
-            return Ok(true);
+/// Shows the checks until they have ended.
+fn follow(robot: &Connection, keyboard: Option<&Keyboard>) -> Result<ChecksReport, Failure> {
+    let mut shown = 0;
+    loop {
+        let report = robot.checks()?;
+        report.told.iter().skip(shown).for_each(|line| _ = writeln!(io::stderr(), "{line}"));
+        shown = report.told.len();
+        match report.question.as_ref().zip(keyboard) {
+            _ if !report.running => return Ok(report),
+            Some((question, keyboard)) => ask(robot, keyboard, question)?,
+            None => thread::sleep(LOOK_EVERY),
         }
-        let keys = if matches!(question, Question::WentForward(_)) { "y/n, or s if it stood still" } else { "y/n" };
-        loop {
-            let _ = write!(io::stderr(), "{question} [{keys}] ");
-            let unanswered =
-                || Failure::new(Code::Usage, "there is nobody to answer; run this on a terminal, or add --yes");
-            match (read_line(|| stop.check())?.ok_or_else(unanswered)?.trim().to_lowercase().as_str(), question) {
-                ("y" | "yes", _) => return Ok(true),
-                ("n" | "no", _) => return Ok(false),
-                ("s", Question::WentForward(joint)) => return Err(stands_still(joint)),
-                _ => {}
-            }
-        }
-    }
-
-    fn is_present(&self) -> bool {
-        self.present
-    }
-
-    fn has_stop(&self) -> bool {
-        false
     }
 }
 
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
-    let robot = args.installed.load()?.description;
-    let platform = Platform::this_computer();
-    if args.installed.daemon()?.is_some() {
-        return Err(Failure::new(
-            Code::Busy,
-            "the daemon has the robot; stop it first with `sudo systemctl stop cubebot`",
-        ));
+    let robot = args.installed.connect(MOTORS_ONLY)?;
+    if let Connection::Daemon(client) = &robot {
+        // The daemon would go on moving without this command. A stop ends the checks, unless they are stopped already.
+        let client = client.clone();
+        stop_on_signals(move |_| {
+            let _ = client.post("stop", &json!({}));
+            let open = client.get::<ChecksReport>("checks").ok().and_then(|report| report.question);
+            let decline = |question: Question| Answer { number: question.number, answer: Reply::No };
+            let _ = open.map(|question| client.post("checks/answer", &decline(question)));
+        })?;
     }
-    let trial = Trial::begin(&robot, &platform)?;
-    trial.listen_for_stops(&robot);
-    stop_on_signals(trial.stopper())?;
-    let findings = set_up(&robot, trial, &mut Terminal { present: !args.yes })?;
-    out.answer(&json!({ "changes": findings.changes, "written": findings.written }), || {
-        match (findings.changes.is_empty(), findings.written) {
+    robot.start_checks(ChecksRequest { attendant: if args.yes { Attendant::Nobody } else { Attendant::Terminal } })?;
+    let report = follow(&robot, (!args.yes).then(Keyboard::open).as_ref())?;
+    let changes = match report.failure {
+        Some(failure) => return Err(failure),
+        None => report.changes.ok_or_else(|| Failure::new(Code::Failed, "the checks were cut short; begin again"))?,
+    };
+    out.answer(&json!({ "changes": changes, "written": report.written }), || {
+        match (changes.is_empty(), report.written) {
             (true, _) => "Everything is as the config says. The robot is ready.",
             (_, true) => "Written. The robot is ready.",
             _ => "Nothing was written.",

@@ -2,33 +2,42 @@
 
 use std::fmt::Display;
 use std::io::ErrorKind;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::Agent;
-use ureq::http::Request;
+use ureq::http::{Request, StatusCode};
 
-use crate::config::web::WebSettings;
+use crate::access::local_address;
 use crate::daemon::Status;
 use crate::error::{Code, Failure};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
+#[derive(Clone)]
 pub(crate) struct Client {
     agent: Agent,
-    settings: WebSettings,
+    address: SocketAddr,
+    /// The owner's, or why this user cannot know it.
+    token: Result<Option<String>, Failure>,
 }
 
 impl Client {
-    pub fn new(settings: WebSettings) -> Client {
+    /// For a daemon that listens at `listen`.
+    pub fn new(listen: SocketAddr, token: Result<Option<String>, Failure>) -> Client {
         let agent = Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(TIMEOUT));
-        Client { agent: agent.build().into(), settings }
+        Client { agent: agent.build().into(), address: local_address(listen), token }
     }
 
     pub fn status(&self) -> Result<Status, Failure> {
-        self.ask("GET", "status", String::new())
+        self.get("status")
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Failure> {
+        self.ask("GET", route, String::new())
     }
 
     pub fn post(&self, route: &str, body: &impl Serialize) -> Result<Value, Failure> {
@@ -37,7 +46,7 @@ impl Client {
 
     /// Only a refused connection means that there is no daemon: one that is slow still has the robot.
     fn ask<T: DeserializeOwned>(&self, method: &str, route: &str, body: String) -> Result<T, Failure> {
-        let address = self.settings.local_address();
+        let address = self.address;
         let unanswered = |cause: &dyn Display| {
             let remedy = "if another program has that port, change `web.listen`; otherwise see `journalctl -u cubebot`";
             Failure::new(
@@ -46,7 +55,7 @@ impl Client {
             )
         };
         let mut request = Request::builder().method(method).uri(format!("http://{address}/api/{route}"));
-        if let Some(token) = &self.settings.token {
+        if let Ok(Some(token)) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
         let request =
@@ -58,6 +67,9 @@ impl Client {
             }
             other => unanswered(&other),
         })?;
+        if response.status() == StatusCode::UNAUTHORIZED {
+            self.token.clone()?;
+        }
         let bytes = response.body_mut().read_to_vec().map_err(|error| unanswered(&error))?;
         let answer = match response.status().is_success() {
             true => serde_json::from_slice(&bytes).map(Ok),

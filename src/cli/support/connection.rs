@@ -1,5 +1,6 @@
 //! Gives a command the robot: the running daemon's, or one that it opens for itself.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
@@ -10,12 +11,15 @@ use serde_json::{Value, json};
 use super::client::Client;
 use super::follow::follow;
 use super::output::Output;
-use crate::config::file::{Config, SYSTEM_CONFIG};
-use crate::config::web::WebSettings;
-use crate::daemon::{Controller, JobRequest, Jog, Platform, RunOptions, RunReport, State, Status, stop_on_signals};
+use crate::access::Tokens;
+use crate::config::{Config, ConfigStore, SYSTEM_CONFIG, WebSettings};
+use crate::daemon::{
+    Answer, ChecksReport, ChecksRequest, Controller, JobRequest, Jog, Platform, RunOptions, RunReport, Simulation,
+    State, Status, StopSocket, stop_on_signals,
+};
 use crate::error::{Code, Failure};
-use crate::hardware::DeviceKind;
-use crate::run::{self, CalibrationFile, Description};
+use crate::hardware::{Cause, DeviceKind};
+use crate::run::CalibrationFile;
 
 /// The devices that a run needs, and those that moving by hand does.
 pub(crate) const EVERY_DEVICE: &[DeviceKind] = &[DeviceKind::Motors, DeviceKind::Camera, DeviceKind::Panel];
@@ -42,13 +46,18 @@ impl Installed {
         Ok(Config::load(self.path())?)
     }
 
-    /// Only `[web]` is read, so that a slip elsewhere in the file keeps nobody from the daemon.
+    /// Where its page is served. Only `[web]` is read, so that a slip elsewhere in the file keeps nobody from the daemon.
+    pub fn listen(&self) -> Result<SocketAddr, Failure> {
+        let in_setup = Tokens::of(self.path()).ok().and_then(|tokens| tokens.setup_listen);
+        Ok(match in_setup.filter(|_| !self.path().exists()) {
+            Some(listen) => listen,
+            None if self.config.is_some() || self.path().exists() => Config::web_only(self.path())?.listen,
+            None => WebSettings::default().listen,
+        })
+    }
+
     pub fn client(&self) -> Result<Client, Failure> {
-        Ok(Client::new(match WebSettings::for_set_up_of(self.path()).filter(|_| !self.path().exists()) {
-            Some(waiting) => waiting,
-            None if self.config.is_some() || self.path().exists() => Config::web_only(self.path())?,
-            None => WebSettings::default(),
-        }))
+        Ok(Client::new(self.listen()?, Tokens::of(self.path()).map(|tokens| tokens.owner)))
     }
 
     /// The running daemon and its status, if there is one.
@@ -64,7 +73,9 @@ impl Installed {
     pub fn connect(&self, wanted: &[DeviceKind]) -> Result<Connection, Failure> {
         match self.daemon()? {
             Some((client, _)) => Ok(Connection::Daemon(client)),
-            None => Connection::open(self.load()?.description, Arc::new(Platform::this_computer()), wanted),
+            None => self
+                .load()
+                .and_then(|_| Connection::open(ConfigStore::open(self.path())?, Platform::this_computer(), wanted)),
         }
     }
 }
@@ -72,24 +83,35 @@ impl Installed {
 /// Dropping one that the command opened leaves its devices safe.
 pub(crate) enum Connection {
     Daemon(Client),
-    Own(Arc<Controller>),
+    Own { controller: Arc<Controller>, _stops: Option<StopSocket> },
 }
 
 impl Connection {
-    pub fn open(robot: Description, platform: Arc<Platform>, wanted: &[DeviceKind]) -> Result<Connection, Failure> {
-        CalibrationFile::open(&robot.calibration)?;
-        let engine = Arc::new(run::engine(&robot));
-        let controller = Controller::open(robot, platform, engine)?;
-        let connection = Connection::Own(controller.clone());
-        stop_on_signals(controller.stopper())?;
-        controller.listen_for_stops();
+    pub fn open(store: ConfigStore, platform: Platform, wanted: &[DeviceKind]) -> Result<Connection, Failure> {
+        if let Some(config) = store.accepted().filter(|_| !platform.is_simulated()) {
+            CalibrationFile::open(&config.description.calibration)?;
+        }
+        store.keep_secret(Tokens::of(store.file()).map(|tokens| tokens.in_use()).unwrap_or_default());
+        let controller = Controller::open(Arc::new(store), Arc::new(platform))?;
+        let _stops = StopSocket::open(&controller, controller.store.file());
+        let connection = Connection::Own { controller: controller.clone(), _stops };
+        let stopper = controller.stopper();
+        stop_on_signals(move |cause| stopper.stop(cause))?;
         controller.wait_until_ready(wanted).map(|()| connection)
+    }
+
+    /// The simulation that this command has started, if it has one.
+    pub fn simulation(&self) -> Option<&Simulation> {
+        match self {
+            Connection::Daemon(_) => None,
+            Connection::Own { controller, .. } => controller.platform.simulation.as_ref(),
+        }
     }
 
     pub fn status(&self) -> Result<Status, Failure> {
         match self {
             Connection::Daemon(client) => client.status(),
-            Connection::Own(controller) => Ok(controller.status()),
+            Connection::Own { controller, .. } => Ok(controller.status()),
         }
     }
 
@@ -101,7 +123,9 @@ impl Connection {
                 let answer = client.post(request["job"].as_str().unwrap_or_default(), &request["body"])?;
                 Ok(answer.get("id").and_then(Value::as_u64).unwrap_or(0))
             }
-            Connection::Own(controller) => controller.start(request.assignment(RunOptions::default())?, Instant::now()),
+            Connection::Own { controller, .. } => {
+                controller.start(request.assignment(RunOptions::default())?, Instant::now())
+            }
         }
     }
 
@@ -113,17 +137,47 @@ impl Connection {
     pub fn jog(&self, jog: &Jog) -> Result<Status, Failure> {
         match self {
             Connection::Daemon(client) => client.post("jog", jog).map(drop)?,
-            Connection::Own(controller) => controller.jog(jog, Instant::now())?,
+            Connection::Own { controller, .. } => controller.jog(jog, Instant::now())?,
         }
         self.when_still()
     }
 
-    pub fn reset(&self) -> Result<Status, Failure> {
+    /// The reset answers only those stops that came before it was `asked` for.
+    pub fn reset(&self, asked: Instant) -> Result<Status, Failure> {
         match self {
             Connection::Daemon(client) => client.post("reset", &json!({})).map(drop)?,
-            Connection::Own(controller) => controller.reset(Instant::now())?,
+            Connection::Own { controller, .. } => controller.reset(asked)?,
         }
         self.when_still()
+    }
+
+    pub fn stop(&self) -> Result<(), Failure> {
+        match self {
+            Connection::Daemon(client) => drop(client.post("stop", &json!({}))?),
+            Connection::Own { controller, .. } => controller.stopper().stop(Cause::Request),
+        }
+        Ok(())
+    }
+
+    pub fn start_checks(&self, request: ChecksRequest) -> Result<(), Failure> {
+        match self {
+            Connection::Daemon(client) => client.post("checks", &request).map(drop),
+            Connection::Own { controller, .. } => controller.start_checks(request, Instant::now()).map(drop),
+        }
+    }
+
+    pub fn checks(&self) -> Result<ChecksReport, Failure> {
+        match self {
+            Connection::Daemon(client) => client.get("checks"),
+            Connection::Own { controller, .. } => Ok(controller.checks()),
+        }
+    }
+
+    pub fn answer(&self, answer: Answer) -> Result<(), Failure> {
+        match self {
+            Connection::Daemon(client) => client.post("checks/answer", &answer).map(drop),
+            Connection::Own { controller, .. } => controller.answer(answer, Instant::now()),
+        }
     }
 
     /// The status once the robot is no longer busy.
@@ -139,18 +193,8 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        if let Connection::Own(controller) = self {
+        if let Connection::Own { controller, .. } = self {
             controller.shut_down();
         }
     }
-}
-
-/// Waits for a line on standard input, while `go_on` allows. `None` at the end of the input.
-pub(crate) fn read_line(go_on: impl Fn() -> Result<(), Failure>) -> Result<Option<String>, Failure> {
-    let reader = thread::spawn(|| std::io::stdin().lines().next()?.ok());
-    while !reader.is_finished() {
-        go_on()?;
-        thread::sleep(Duration::from_millis(20));
-    }
-    Ok(reader.join().unwrap_or_default())
 }

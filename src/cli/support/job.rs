@@ -8,7 +8,7 @@ pub(crate) struct JobArgs {
     /// Solve by this method [default: kociemba, the fastest]
     #[arg(long, ignore_case = true)]
     method: Option<Method>,
-    /// The cube as it lies, with U on top and F in front: for a robot with no camera, or to correct a refused scan
+    /// The cube as it lies, with U on top and F in front: for a robot with no camera or none that sees a centre, or to correct a refused scan
     #[arg(long)]
     cube: Option<String>,
     /// Scramble the cube instead
@@ -26,7 +26,7 @@ impl JobArgs {
     pub fn request(&self) -> JobRequest {
         match (self.pattern.clone(), self.moves.clone()) {
             (Some(pattern), _) => JobRequest::Pattern { pattern },
-            (_, Some(moves)) => JobRequest::Moves { moves },
+            (_, Some(moves)) => JobRequest::Moves { moves, from: None },
             _ if self.scramble => JobRequest::Scramble { moves: None },
             _ => JobRequest::Solve { method: self.method.unwrap_or_default(), cube: self.cube.clone() },
         }

@@ -5,6 +5,7 @@ pub(super) mod connection;
 pub(super) mod follow;
 pub(super) mod input;
 pub(super) mod job;
+pub(super) mod keyboard;
 pub(super) mod logging;
 pub(super) mod manual;
 pub(super) mod method;

@@ -1,5 +1,6 @@
 //! Chooses what a robot runs on, and serves it.
 
+use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,82 +9,76 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 use super::output::{CommandResult, Output};
-use crate::app::site::{Plan, Site};
-use crate::config::file::Config;
+use crate::access::{Access, Role, Tokens, link, local_address};
+use crate::config::{Config, ConfigStore};
 use crate::cube::Cube;
-use crate::daemon::{self, Platform};
+use crate::daemon::{Controller, Demo, Endings, Platform};
 use crate::error::{Code, Failure};
-use crate::run::Description;
 use crate::settings::Source;
 use crate::web;
 
-/// The robot in the file at `path`; without one, a simulated robot.
-pub(crate) fn real_or_simulated(path: Option<&Path>, out: &Output) -> Result<(Config, Arc<Platform>), Failure> {
-    let mut config = Config::load_or_reference(path)?;
-    if path.is_some() {
-        return Ok((config, Arc::new(Platform::this_computer())));
-    }
-    out.note("no --config was given, so the robot is a simulated one");
-    simulate(&mut config.description, random_cube(None), 1, false).map(|platform| (config, platform))
-}
+pub(crate) const NO_CONFIG_GIVEN: &str = "no --config was given, so the robot is a simulated one";
 
 pub(crate) fn random_cube(seed: Option<u64>) -> Cube {
     Cube::random(&mut ChaCha8Rng::seed_from_u64(seed.unwrap_or_else(rand::random)))
 }
 
-/// A simulated robot with `cube` in it.
-pub(crate) fn simulate(
-    robot: &mut Description,
-    cube: Cube,
-    speed: u32,
-    smudged: bool,
-) -> Result<Arc<Platform>, Failure> {
-    let platform = Platform::simulated(robot, speed.into(), cube, smudged)?;
-    // The real robot's calibration is for another camera, and must not be overwritten from here.
-    let name = if robot.reads_spots() { "simulated-spots.toml" } else { "simulated-calibration.toml" };
-    robot.calibration = platform.state_folder.join(name);
-    let _ = std::fs::create_dir_all(&platform.state_folder);
-    Ok(Arc::new(platform))
+/// The simulated robot of a command that has no flags for it.
+pub(crate) fn plain_demo() -> Demo {
+    Demo { cube: random_cube(None), speed: 1, smudged: false }
 }
 
-/// How a simulated robot is built, anew for each config that it takes up.
-#[derive(Clone, Copy)]
-pub(crate) struct Simulated {
-    pub cube: Cube,
-    pub speed: u32,
-    pub smudged: bool,
-}
-
-impl Simulated {
-    /// The page edits a copy of the config, as the file may be a real robot's. If `blank`, there is none yet.
-    pub fn serve(self, Config { description, web }: Config, blank: bool, out: &Output) -> CommandResult {
-        let no_folder = |error| Failure::new(Code::Failed, format!("cannot make a folder in TMPDIR: {error}"));
-        let folder = tempfile::TempDir::with_prefix("cubebot-config-").map_err(no_folder)?;
-        let copy = Source::new(folder.path().join("cubebot.toml"), description.source.text());
-        let config = if blank { None } else { copy.save().and_then(|()| Config::parse(&copy)).map(Some)? };
-        let build = move |robot: &mut Description| {
-            // Corner cameras learn from a solved cube.
-            let (cube, smudged) = if robot.reads_spots() { (Cube::SOLVED, false) } else { (self.cube, self.smudged) };
-            simulate(robot, cube, self.speed, smudged)
-        };
-        let plan = Plan { file: copy.path().to_owned(), config, web, is_simulated: true, build: Box::new(build) };
-        serve(plan, description.source.path(), out)
+/// Serves a simulated robot at `listen`. The page edits a copy of the config and of its tokens, as the file may be a
+/// real robot's. If `blank`, there is no config yet.
+pub(crate) fn serve_demo(demo: Demo, config: &Config, listen: SocketAddr, blank: bool, out: &Output) -> CommandResult {
+    let no_folder = |error| Failure::new(Code::Failed, format!("cannot make a folder in TMPDIR: {error}"));
+    let folder = tempfile::TempDir::with_prefix("cubebot-config-").map_err(no_folder)?;
+    let original = &config.description.source;
+    let copy = Source::new(folder.path().join("cubebot.toml"), original.text());
+    let mut tokens = Tokens::of(original.path()).unwrap_or_default();
+    tokens.setup_listen = None;
+    tokens.write(copy.path())?;
+    if !blank {
+        copy.save()?;
     }
+    serve(ConfigStore::open(copy.path())?, Platform::demo(demo)?, listen, original.path(), out)
 }
 
-/// `cubebot stop` finds the robot by the path `known_as`.
-pub(crate) fn serve(mut plan: Plan, known_as: &Path, out: &Output) -> CommandResult {
-    // Before any device is touched, so that a second instance disturbs nothing.
-    let listener = web::listen(plan.web.listen)?;
-    plan.web.listen = listener.local_addr().unwrap_or(plan.web.listen);
-    // Set-up's token is in no file that a person has written.
-    let token = plan.web.token.as_deref().filter(|_| plan.config.is_none());
-    let url = crate::config::web::link(&plan.web.local_address().to_string(), token);
-    // A log may be read by people who may not drive the robot.
-    let told =
-        format!("The robot's page is at {}", crate::config::web::link(&plan.web.local_address().to_string(), None));
-    let told = if token.is_some() { format!("{told}, and `sudo cubebot link` shows its token") } else { told };
-    let site = Site::open(plan)?;
+/// Runs a daemon. `cubebot stop` finds it by the path `known_as`.
+pub(crate) fn serve(
+    store: ConfigStore,
+    platform: Platform,
+    listen: SocketAddr,
+    known_as: &Path,
+    out: &Output,
+) -> CommandResult {
+    // Before any device or file is touched, so that a second instance disturbs nothing.
+    let listener = web::listen(listen)?;
+    let listen = listener.local_addr().unwrap_or(listen);
+    let store = Arc::new(store);
+    let access = Arc::new(Access::open(store.clone(), listen));
+    let is_simulated = platform.is_simulated();
+    let is_in_setup = store.accepted().is_none() && !is_simulated;
+    let lacks_token = !listen.ip().is_loopback() && access.tokens().is_ok_and(|tokens| tokens.owner.is_none());
+    let mut own_token = None;
+    if is_in_setup || is_simulated && lacks_token {
+        // The token is kept, so that a link which was printed outlasts a reboot.
+        let tokens = access.change(|tokens| {
+            tokens.setup_listen = is_in_setup.then_some(listen);
+            if tokens.owner.is_none() {
+                tokens.renew(Role::Owner);
+            }
+        })?;
+        own_token = tokens.owner.clone();
+    }
+    let address = local_address(listen).to_string();
+    let url = link(&address, own_token.as_deref());
+    let told = match is_in_setup {
+        // A log may be read by people who may not drive the robot.
+        true => format!("The robot's page is at {}, and `sudo cubebot link` shows its token", link(&address, None)),
+        false => format!("The robot's page is at {url}"),
+    };
+    let controller = Controller::open(store, Arc::new(platform))?;
     let announce = || out.answer(&json!({ "url": url }), || told);
-    daemon::serve(&site.desk, known_as, |statuses| web::serve(listener, site.clone(), statuses), announce)
+    web::serve(listener, &controller, &access, known_as, Endings::Signals, announce)
 }

@@ -1,5 +1,6 @@
 //! What can be asked of the controller, and what it answers. Programs rely on these types as JSON.
 
+pub(super) mod checks;
 pub(super) mod jog;
 pub(super) mod report;
 pub(super) mod request;

@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::cube::{Cube, Move, parse_moves, patterns};
+use crate::cube::{Cube, Move, Stickers, parse_moves, patterns};
 use crate::error::{Code, Failure};
 use crate::run::{Assignment, Job};
 use crate::settings::suggest;
 use crate::solve::Method;
 use crate::solve::scramble::Scramble;
+use crate::vision::Rgb;
 
 /// A job's name is its route, and its fields are the request's body.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -18,7 +19,7 @@ pub(crate) enum JobRequest {
     Solve {
         #[serde(default)]
         method: Method,
-        /// The cube on a robot with no camera, or a correction of a scan that was refused.
+        /// The cube as it lies: for a robot with no camera or none that sees a centre, or to correct a refused scan.
         cube: Option<String>,
     },
     /// Scrambles the cube.
@@ -32,8 +33,14 @@ pub(crate) enum JobRequest {
         /// A pattern's name, or any cube.
         pattern: String,
     },
-    /// Makes up to 500 moves, taking the cube as it lies.
-    Moves { moves: String },
+    /// Makes up to 500 moves, taking the cube as it lies. With `revision`, they are as the person holds it.
+    Moves {
+        moves: String,
+        /// With `revision`: the 54 stickers of a cube of one's own, in the letters of the status's `cube`. The robot first
+        /// makes its cube like that one, and the moves are as that one is held.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from: Option<String>,
+    },
     /// Reads the cube, and leaves it lying as it was.
     Scan {},
     /// Learns the colours, and writes them to the calibration file.
@@ -57,10 +64,41 @@ pub(crate) struct RunOptions {
     pub paused: bool,
     /// The answer comes when the run has ended, and is its record.
     pub wait: bool,
+    /// The `cube.revision` of the status. The run is refused if what lies in the robot has changed since.
+    pub revision: Option<u64>,
 }
 
 impl RunOptions {
-    pub const KEYS: [&str; 3] = ["speed_percent", "paused", "wait"];
+    pub const KEYS: [&str; 4] = ["speed_percent", "paused", "wait", "revision"];
+}
+
+/// A loop of scramble and solve, until a stop, a failure or `loop/end`.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LoopRequest {
+    /// The wait after each run, up to 600 seconds. The default is 5.
+    pub pause_s: Option<f64>,
+    /// As for `scramble`.
+    pub moves: Option<usize>,
+    pub method: Method,
+    pub speed_percent: Option<f64>,
+}
+
+/// The robot solves its cube while a person solves theirs.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RaceRequest {
+    pub method: Method,
+}
+
+/// Says what lies in the robot. Nothing moves.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CubeRequest {
+    /// With U on top and F in front.
+    pub cube: String,
+    /// How the faces U R F D L B look, each as red, green and blue.
+    pub colours: Option<[Rgb; 6]>,
 }
 
 /// Refuses a number that is outside its range.
@@ -84,6 +122,12 @@ fn pattern_named(pattern: &str) -> Result<Cube, Failure> {
     }
 }
 
+fn legal_stickers(letters: &str) -> Result<Stickers, Failure> {
+    let unreadable = || Failure::new(Code::Syntax, "`from` must be 54 of the letters U, R, F, D, L and B");
+    let stickers = Stickers::from_letters(letters).ok_or_else(unreadable)?;
+    Ok(Cube::from_stickers(&stickers).map(|_| stickers)?)
+}
+
 impl JobRequest {
     pub fn assignment(&self, options: RunOptions) -> Result<Assignment, Failure> {
         let usual = match self {
@@ -94,14 +138,25 @@ impl JobRequest {
             &JobRequest::Scramble { moves: Some(count) } => {
                 within("moves", count as f64, [1.0, Job::MOST_MOVES as f64])?;
                 let moves = Scramble::random_moves(count, &mut rand::rng()).moves.into_iter().map(Move::from);
-                Assignment { name: "scramble", ..Job::Moves(moves.collect()).into() }
+                Job::Shuffle(moves.collect()).into()
             }
             JobRequest::Pattern { pattern } => {
                 let cube = pattern_named(pattern)?;
                 let name = patterns::NAMES.into_iter().find(|name| patterns::named(name) == Some(cube));
                 Assignment { pattern: name.map(str::to_owned), ..Job::Pattern(cube).into() }
             }
-            JobRequest::Moves { moves } => Job::Moves(Job::checked_moves(parse_moves(moves)?)?).into(),
+            JobRequest::Moves { moves, from } => {
+                let moves = Job::checked_moves(parse_moves(moves)?)?;
+                match (from, options.revision) {
+                    (None, None) => Job::Moves(moves).into(),
+                    (from, Some(_)) => {
+                        Job::Follow { from: from.as_deref().map(legal_stickers).transpose()?, moves }.into()
+                    }
+                    (Some(_), None) => {
+                        return Err(Failure::new(Code::Syntax, "`from` needs the `revision` of the status's `cube`"));
+                    }
+                }
+            }
             JobRequest::Scan {} => Job::Scan.into(),
             JobRequest::Calibrate {} => Job::Calibrate.into(),
             JobRequest::Measure {} | JobRequest::Tune { .. } if options.speed_percent.is_some() => {
@@ -113,6 +168,6 @@ impl JobRequest {
             }
         };
         let speed_percent = percent("speed_percent", options.speed_percent)?.filter(|&percent| percent < 100.0);
-        Ok(Assignment { speed_percent, paused: options.paused, ..usual })
+        Ok(Assignment { speed_percent, paused: options.paused, revision: options.revision, ..usual })
     }
 }

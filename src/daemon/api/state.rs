@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Failure};
-use crate::hardware::Latch;
+use crate::hardware::motors::Position;
 use crate::hardware::panel::BUSY_LIGHT;
+use crate::hardware::{Device, Latch};
 use crate::records::Outcome;
 use crate::run::Rig;
 
@@ -16,7 +17,7 @@ const RESET: &str = "reset (a long press, the page, or `cubebot reset`)";
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
-    /// There is no config yet, or the robot's first checks are under way.
+    /// There is no config yet.
     #[default]
     Setup,
     /// A device is not ready.
@@ -31,11 +32,11 @@ pub(crate) enum State {
 
 impl State {
     /// The state now, and why it is neither idle nor busy.
-    pub(crate) fn of(latch: &Latch, rig: &Rig, device_problem: Option<Failure>) -> (State, Option<Failure>) {
+    pub(crate) fn of(latch: &Latch, rig: &Rig, position: &Position) -> (State, Option<Failure>) {
         if latch.is_busy() {
             return (State::Busy, None);
         }
-        let at_rest = match rig.motors.position().known() {
+        let at_rest = match position.known() {
             Ok(at) => rig.description.mechanism().is_at_rest(at),
             Err(lost) => {
                 let by_hand = match rig.description.wiring.motors.iter().all(|motor| motor.switch.is_some()) {
@@ -51,6 +52,7 @@ impl State {
             let message = format!("{}; when the joints are free to move back, {RESET}", stop.message);
             return (State::Stopped, Some(Failure { message, ..stop }));
         }
+        let device_problem = Device::first_problem(&rig.devices());
         (if device_problem.is_some() { State::Starting } else { State::Idle }, device_problem)
     }
 

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::checks::Question;
 use super::report::RunReport;
 use super::state::State;
 use crate::error::Failure;
+use crate::run::CubeSource;
 use crate::vision::Rgb;
 
 /// A step that can begin where the joints stand.
@@ -27,6 +29,36 @@ pub(crate) struct LoopStatus {
     pub job: String,
     /// The seconds until that begins.
     pub in_s: u64,
+}
+
+/// What lies in the robot. While that is not known, and during a run, it has only its revision.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct CubeStatus {
+    /// It changes with every change of the rest. A request that depends on the cube names it.
+    pub revision: u64,
+    /// The 54 stickers as they lie in the robot. A letter stands for a colour.
+    pub lying: Option<String>,
+    /// The same as the person at the page holds the cube.
+    pub held: Option<String>,
+    /// How each letter looks.
+    pub colours: Option<[Rgb; 6]>,
+    pub source: Option<CubeSource>,
+    /// The run that has left it so.
+    pub run: Option<u64>,
+}
+
+/// A person's race against one of the robot's solves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct RaceStatus {
+    /// The robot's run.
+    pub run: u64,
+    /// The person's time so far.
+    pub ms: u32,
+    /// The person has stopped their clock.
+    pub finished: bool,
+    /// The robot's time, once it has ended well.
+    pub robot_ms: Option<u32>,
+    pub robot_failed: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,13 +86,21 @@ pub(crate) struct Status {
     /// Whether a camera has a view where the joints stand.
     #[serde(default)]
     pub in_view: bool,
-    /// The 54 stickers as the last run has left them, if nothing has moved since.
+    #[serde(default)]
+    pub cube: CubeStatus,
+    /// What a job waits for a person to answer.
+    pub question: Option<Question>,
+    pub race: Option<RaceStatus>,
+    /// `cube.lying`.
     pub lying: Option<String>,
-    /// How each of their letters looks.
+    /// `cube.colours`.
     pub colours: Option<[Rgb; 6]>,
     /// The run waits for `step` or `resume`, or will after the step under way.
     #[serde(default)]
     pub paused: bool,
+    /// It has come to a halt, and waits now.
+    #[serde(default)]
+    pub waiting: bool,
     #[serde(rename = "loop")]
     pub looping: Option<LoopStatus>,
     /// The run under way.

@@ -1,6 +1,7 @@
 //! What the button's gestures start, and what the light and the buzzer tell. Stopping is the panel's own business.
 
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
 
 use crate::cube::Cube;
@@ -32,14 +33,18 @@ fn tune(before: &Status, now: &Status) -> Option<u16> {
 /// Serves the panel, if there is one, until the program ends.
 pub(crate) fn attend(controller: &Arc<Controller>) {
     let mut before = controller.status();
-    while let Some(panel) = controller.panel.as_ref().filter(|_| controller.stopper().check_not_ending().is_ok()) {
+    while !controller.is_ending() {
+        let Some((rig, panel)) = controller.rig().ok().and_then(|rig| Some((rig.clone(), rig.panel.clone()?))) else {
+            thread::park_timeout(LIGHT_EVERY);
+            continue;
+        };
         let gesture = panel.gesture(LIGHT_EVERY);
         let status = controller.status();
         panel.show(status.state.light_pattern(status.last_run.as_ref().and_then(|run| run.outcome)));
         tune(&before, &status).into_iter().for_each(|tune| panel.sound(tune));
         let answer = match (gesture, status.state) {
             (Some((Gesture::Press, at)), State::Idle) => controller.start(Job::SOLVE, at).map(drop),
-            (Some((Gesture::Hold, _)), State::Idle | State::Starting) if controller.rig.description.panel.power_off => {
+            (Some((Gesture::Hold, _)), State::Idle | State::Starting) if rig.description.panel.power_off => {
                 SystemAction::Poweroff.ask_for()
             }
             (Some((Gesture::LongPress | Gesture::Hold | Gesture::SecondButton, at)), State::Idle) => {

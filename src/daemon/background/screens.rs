@@ -1,8 +1,10 @@
 //! What the display shows of the status.
 
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use crate::access::{Access, public_address};
 use crate::daemon::api::state::State;
 use crate::daemon::api::status::Status;
 use crate::daemon::controller::Controller;
@@ -29,17 +31,23 @@ pub(crate) fn screen(status: &Status, address: &str) -> Screen {
     }
 }
 
-/// Serves the display, if there is one, until the program ends.
-pub(crate) fn attend(controller: &Controller, address: &str) {
-    let goes_on = || controller.stopper().check_not_ending().is_ok();
-    while let Some(settings) = controller.rig.description.display.as_ref().filter(|_| goes_on()) {
+/// Serves the display, if there is one, until the program ends. It shows where `access` has the page.
+pub(crate) fn attend(controller: &Controller, access: &Access) {
+    while !controller.is_ending() {
+        let Some((rig, settings)) = controller.rig().ok().and_then(|rig| Some((rig.clone(), rig.description.display?)))
+        else {
+            controller.warnings.set(Topic::Display, None);
+            thread::park_timeout(EVERY);
+            continue;
+        };
+        let goes_on = || !controller.is_ending() && controller.rig().is_ok_and(|now| Arc::ptr_eq(&now, &rig));
         let mut shown = None;
         let screens = std::iter::repeat_with(|| thread::sleep(EVERY)).take_while(|()| goes_on()).filter_map(|()| {
             controller.warnings.set(Topic::Display, None);
-            Some(screen(&controller.status(), address))
+            Some(screen(&controller.status(), &public_address(access.listen())))
                 .filter(|next| shown.replace(next.clone()).as_ref() != Some(next))
         });
-        if let Err(failure) = display::show(settings, &*controller.rig.ports.header, screens) {
+        if let Err(failure) = display::show(&settings, &*rig.ports.header, screens) {
             controller.warnings.set(Topic::Display, Some(format!("the display stays dark: {failure}")));
             thread::park_timeout(RETRY_AFTER);
         }

@@ -6,10 +6,13 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::error::{Code, Failure};
-use crate::hardware::{Cause, Stopper};
+use crate::hardware::Cause;
+
+/// Requests that compute or use the disk get one each, and wait for their turn beyond that.
+const MOST_BLOCKING_THREADS: usize = 8;
 
 pub(crate) fn runtime() -> Result<Runtime, Failure> {
-    Builder::new_current_thread().enable_all().max_blocking_threads(4).build().map_err(cannot_start)
+    Builder::new_current_thread().enable_all().max_blocking_threads(MOST_BLOCKING_THREADS).build().map_err(cannot_start)
 }
 
 fn cannot_start(error: std::io::Error) -> Failure {
@@ -40,10 +43,10 @@ pub(crate) fn catch_endings<S: Fn(Cause) + Clone + Send + Sync + 'static>(
     })
 }
 
-/// For commands that drive the robot without a daemon, so that they end with the motors safe.
-pub(crate) fn stop_on_signals(stopper: Stopper) -> Result<(), Failure> {
+/// For commands that drive the robot, so that they end with the motors safe.
+pub(crate) fn stop_on_signals(stop: impl Fn(Cause) + Clone + Send + Sync + 'static) -> Result<(), Failure> {
     let runtime = runtime()?;
-    let ended = catch_endings(&runtime, move |cause| stopper.stop(cause))?;
+    let ended = catch_endings(&runtime, stop)?;
     thread::spawn(move || runtime.block_on(ended));
     Ok(())
 }

@@ -1,4 +1,7 @@
-//! The controller's jobs that are more than one run of the `run` module.
+//! The controller's jobs. Each is admitted, runs and ends as a task, and all but jogs and resets leave a record.
 
-pub(crate) mod first_checks;
-pub(crate) mod runs;
+mod by_hand;
+mod first_checks;
+mod race;
+pub(super) mod race_clock;
+mod runs;

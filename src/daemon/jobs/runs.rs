@@ -4,135 +4,174 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use crate::daemon::api::request::{JobRequest, RunOptions, within};
+use crate::daemon::api::report::RunReport;
+use crate::daemon::api::request::{JobRequest, LoopRequest, RunOptions, within};
 use crate::daemon::api::status::LoopStatus;
-use crate::daemon::controller::{Command, Controller, Ended};
+use crate::daemon::controller::{Command, Controller, Task};
+use crate::daemon::cube_in_robot::CubeInRobot;
 use crate::daemon::warnings::Topic;
 use crate::error::{Code, Failure};
-use crate::hardware::Permit;
-use crate::records::Draft;
-use crate::run::{self, Assignment, Job, Progress};
-use crate::solve::Method;
+use crate::records::{self, Attachment, Draft, Record};
+use crate::run::{self, Assignment, Job, KnownCube, Progress, Rig};
+use crate::settings::Source;
 use crate::sync::lock;
 
 const KILLED: &str = "cubebot was killed, or the power went, in the middle of this run";
+const USUAL_PAUSE_S: f64 = 5.0;
+const LONGEST_PAUSE_S: f64 = 600.0;
+const LOOK_EVERY: Duration = Duration::from_millis(20);
 
-/// A loop of scramble and solve, until a stop, a failure or `loop/end`.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct LoopRequest {
-    /// The wait after each run, up to 600 seconds. The default is 5.
-    pub pause_s: Option<f64>,
-    /// As for `scramble`.
-    pub moves: Option<usize>,
-    pub method: Method,
-    pub speed_percent: Option<f64>,
+/// A run that has its number, and is on record should it be killed.
+pub(super) struct Begun {
+    pub progress: Arc<Mutex<Progress>>,
+    draft: Option<Draft>,
+    /// The calibration that it began with.
+    calibration: Source,
 }
 
-impl LoopRequest {
-    fn round(&self) -> Result<[Assignment; 2], Failure> {
-        let options = RunOptions { speed_percent: self.speed_percent, ..RunOptions::default() };
-        let solve = JobRequest::Solve { method: self.method, cube: None };
-        Ok([JobRequest::Scramble { moves: self.moves }.assignment(options)?, solve.assignment(options)?])
+/// What `job` may take the cube for.
+fn expected_for(job: &Job, rig: &Rig, cube: &CubeInRobot) -> Option<KnownCube> {
+    match job {
+        Job::Scramble(_) | Job::Shuffle(_) | Job::Pattern(_) if rig.cameras.is_empty() => cube.known_or_new(),
+        _ => cube.known().cloned(),
     }
 }
 
-/// A run that has its number, and is on record should it be killed.
-struct Begun {
-    assignment: Assignment,
-    progress: Arc<Mutex<Progress>>,
-    draft: Option<Draft>,
+/// Refuses an assignment that does not suit what lies in the robot.
+pub(super) fn check_cube(assignment: &Assignment, rig: &Rig, cube: &CubeInRobot) -> Result<(), Failure> {
+    cube.check_revision(assignment.revision)?;
+    assignment.job.check_cube(rig, expected_for(&assignment.job, rig, cube).as_ref())
+}
+
+fn loop_round(request: LoopRequest) -> Result<[Assignment; 2], Failure> {
+    let options = RunOptions { speed_percent: request.speed_percent, ..RunOptions::default() };
+    let solve = JobRequest::Solve { method: request.method, cube: None };
+    Ok([JobRequest::Scramble { moves: request.moves }.assignment(options)?, solve.assignment(options)?])
+}
+
+impl Task {
+    /// Gives a run its number and its draft record, and shows it in the status. The status must not wait for the disk, so
+    /// nothing is locked meanwhile.
+    pub(super) fn begin_run(&self, progress_of: impl FnOnce(u64, bool) -> Progress) -> Begun {
+        let Controller { archive, platform, warnings, .. } = &*self.controller;
+        self.rig.calibration.refresh();
+        let progress = progress_of(archive.new_id(), platform.is_simulated());
+        let if_killed = progress.to_record().ended_by(&Failure::new(Code::Interrupted, KILLED));
+        let limits = Some(self.rig.description.records).filter(|limits| limits.keep_runs.0 > 0);
+        let draft = limits.map(|limits| archive.begin(if_killed, limits)).transpose().unwrap_or_else(|error| {
+            warnings.set(Topic::Records, Some(self.cannot_store(&error)));
+            None
+        });
+        let progress = Arc::new(Mutex::new(progress));
+        self.shared().progress = Some(progress.clone());
+        Begun { progress, draft, calibration: self.rig.calibration.in_force().source }
+    }
+
+    /// The same for a job of the `run` module. The run has the cube until it ends.
+    pub(super) fn begin_job(&self, assignment: &Assignment) -> Begun {
+        let begun = self.begin_run(|id, simulated| assignment.progress(id, simulated));
+        let mut shared = self.shared();
+        lock(&begun.progress).expected = expected_for(&assignment.job, &self.rig, &shared.cube);
+        shared.cube.set(None, None);
+        drop(shared);
+        begun
+    }
+
+    fn cannot_store(&self, error: &std::io::Error) -> String {
+        format!(
+            "runs cannot be stored in {}: {error}; check its free space and its owner",
+            self.controller.archive.folder().display()
+        )
+    }
+
+    /// Stores the record of a run that has ended, with its `pictures`, its settings and the board's traffic.
+    pub(super) fn store_run(&self, begun: Begun, record: Record, pictures: Vec<Attachment>) -> RunReport {
+        let Controller { archive, store, warnings, .. } = &*self.controller;
+        let limits = self.rig.description.records;
+        // Records get passed around, and no token may go with them.
+        let texts = [
+            (records::CONFIG, store.without_tokens(&self.rig.description.source).text().to_owned()),
+            (records::CALIBRATION, store.without_tokens(&begun.calibration).text().to_owned()),
+            (records::BOARD_LOG, self.rig.ports.traffic.since(lock(&begun.progress).started)),
+        ];
+        let texts = texts.into_iter().map(|(name, text)| (name.to_owned(), text.into_bytes().into()));
+        let lacks_its_draft = begun.draft.is_none() && limits.keep_runs.0 > 0;
+        let stored = match begun.draft {
+            Some(draft) => archive.finish(draft, &record, &Vec::from_iter(texts.chain(pictures)), limits),
+            None => archive.count(&record),
+        };
+        if stored.is_err() || !lacks_its_draft {
+            warnings.set(Topic::Records, stored.err().map(|error| self.cannot_store(&error)));
+        }
+        record.into()
+    }
+
+    /// Carries out a job that has begun, and stores its record. That is published when the task ends.
+    pub(super) fn carry_out(&mut self, job: &Job, begun: Begun) {
+        let id = lock(&begun.progress).id;
+        let _span = tracing::info_span!("run", id, job = lock(&begun.progress).job).entered();
+        let Ok((rig, permit)) = self.permit() else { return };
+        let (record, pictures) = run::carry_out(rig, permit, job, &begun.progress);
+        let cube = lock(&begun.progress).cube_left();
+        self.ended = Some((self.store_run(begun, record, pictures), cube));
+    }
+
+    /// Waits between two runs of a loop. Says whether the loop goes on.
+    fn await_turn(&self, job: &str, due: Instant) -> bool {
+        while self.check_wanted().is_ok() {
+            let left = due.saturating_duration_since(Instant::now());
+            let mut shared = self.shared();
+            shared.task_since = Some(Instant::now());
+            let Some(looping) = &mut shared.looping else { return false };
+            *looping = LoopStatus { job: job.to_owned(), in_s: left.as_secs_f64().ceil() as u64 };
+            drop(shared);
+            if left.is_zero() {
+                return true;
+            }
+            thread::sleep(left.min(LOOK_EVERY));
+        }
+        false
+    }
 }
 
 impl Controller {
     /// Starts a run, and gives its id.
     pub fn start(self: &Arc<Self>, assignment: impl Into<Assignment>, asked: Instant) -> Result<u64, Failure> {
         let assignment = assignment.into();
-        assignment.job.check(&self.rig)?;
-        let permit = self.admit(Command::Run, asked).map(|(_, permit)| permit)?;
-        let begun = self.begin(assignment);
+        assignment.job.check(&*self.rig()?)?;
+        let (task, ()) = self.admit(Command::Run, asked, |shared, rig| check_cube(&assignment, rig, &shared.cube))?;
+        let begun = task.begin_job(&assignment);
         let id = lock(&begun.progress).id;
-        self.spawn(lock(&self.tasks), permit, |controller, permit| Some(controller.carry_out(begun, permit)));
+        task.spawn(move |task| task.carry_out(&assignment.job, begun));
         Ok(id)
     }
 
     /// The robot stays busy between the runs, so that the button stops it, and nobody takes it for idle.
     pub fn start_loop(self: &Arc<Self>, request: LoopRequest, asked: Instant) -> Result<(), Failure> {
-        let pause = Duration::from_secs_f64(within("pause_s", request.pause_s.unwrap_or(5.0), [0.0, 600.0])?);
-        request.round().and_then(|_| Job::SOLVE.check(&self.rig))?;
-        let (mut tasks, permit) = self.admit(Command::Run, asked)?;
-        tasks.looping = Some(LoopStatus { job: "scramble".to_owned(), in_s: 0 });
-        self.spawn(tasks, permit, move |controller, permit| {
+        let pause_s = within("pause_s", request.pause_s.unwrap_or(USUAL_PAUSE_S), [0.0, LONGEST_PAUSE_S])?;
+        let [scramble, solve] = loop_round(request)?;
+        solve.job.check(&*self.rig()?)?;
+        let (task, ()) = self.admit(Command::Run, asked, |shared, rig| {
+            solve.job.check_cube(rig, expected_for(&scramble.job, rig, &shared.cube).as_ref())
+        })?;
+        task.shared().looping = Some(LoopStatus { job: scramble.name.to_owned(), in_s: 0 });
+        task.spawn(move |task| {
             let mut due = Instant::now();
-            for assignment in std::iter::from_fn(|| request.round().ok()).flatten() {
-                controller.await_turn(assignment.name, due, permit)?;
-                let ended = controller.carry_out(controller.begin(assignment), permit);
-                if ended.0.error.is_some() {
-                    return Some(ended);
+            for assignment in std::iter::from_fn(|| loop_round(request).ok()).flatten() {
+                if !task.await_turn(assignment.name, due) {
+                    return;
                 }
-                lock(&controller.tasks).publish(ended);
-                due = Instant::now() + pause;
+                task.carry_out(&assignment.job, task.begin_job(&assignment));
+                let Some((report, cube)) = task.ended.take_if(|(report, _)| report.error.is_none()) else { return };
+                Task::publish(&mut task.shared(), report, cube);
+                due = Instant::now() + Duration::from_secs_f64(pause_s);
             }
-            None
         });
         Ok(())
     }
 
-    /// `None` if the loop ends first.
-    fn await_turn(&self, job: &str, due: Instant, permit: &Permit) -> Option<()> {
-        loop {
-            let left = due.saturating_duration_since(Instant::now());
-            let mut tasks = lock(&self.tasks);
-            tasks.since = Some(Instant::now());
-            let looping = tasks.looping.as_mut().filter(|_| !permit.signal().is_raised())?;
-            *looping = LoopStatus { job: job.to_owned(), in_s: left.as_secs_f64().ceil() as u64 };
-            drop(tasks);
-            if left.is_zero() {
-                return Some(());
-            }
-            thread::sleep(left.min(Duration::from_millis(20)));
-        }
-    }
-
     /// Lets the run under way be the loop's last.
     pub fn end_loop(&self) {
-        lock(&self.tasks).looping = None;
-    }
-
-    /// The status must not wait for the disk, so the tasks are not held meanwhile.
-    fn begin(&self, assignment: Assignment) -> Begun {
-        let id = lock(&self.tasks).last_run.as_ref().map_or(1, |run| run.id.saturating_add(1));
-        let mut progress = assignment.progress(id, self.platform.is_simulated());
-        let if_killed = progress.to_record().ended_by(&Failure::new(Code::Interrupted, KILLED));
-        let limits = Some(self.rig.description.records).filter(|limits| limits.keep_runs.0 > 0);
-        let draft = limits.map(|limits| self.archive.begin(if_killed, limits)).transpose();
-        let draft = draft.unwrap_or_else(|error| {
-            self.note_storing(Err(error));
-            None
-        });
-        let mut tasks = lock(&self.tasks);
-        progress.id = draft.as_ref().map_or(id, |draft| draft.id);
-        progress.known = tasks.known.take();
-        Begun { assignment, progress: tasks.progress.insert(Arc::new(Mutex::new(progress))).clone(), draft }
-    }
-
-    fn carry_out(&self, Begun { assignment, progress, draft }: Begun, permit: &mut Permit) -> Ended {
-        let id = lock(&progress).id;
-        let _span = tracing::info_span!("run", id, job = assignment.name).entered();
-        let (record, files) = run::carry_out(&self.rig, permit, &assignment.job, &progress);
-        let limits = self.rig.description.records;
-        match draft {
-            Some(draft) => self.note_storing(self.archive.finish(draft, &record, &files, limits)),
-            None => drop(self.archive.count(&record)),
-        }
-        Ended(record.into(), lock(&progress).known.take())
-    }
-
-    fn note_storing(&self, stored: std::io::Result<()>) {
-        let warn = |error| format!("runs cannot be stored in {}: {error}", self.archive.folder().display());
-        self.warnings.set(Topic::Records, stored.err().map(warn));
+        lock(&self.shared).looping = None;
     }
 }

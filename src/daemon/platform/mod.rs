@@ -5,5 +5,6 @@ pub(crate) mod computer;
 pub(crate) mod power;
 pub(crate) mod probes;
 pub(crate) mod simulated;
+pub(crate) mod simulation;
 pub(crate) mod step_effects;
 pub(crate) mod system;

@@ -25,7 +25,7 @@ fn an_invalid_fluidnc_config_and_grblhal_s_emergency_stop_are_named() {
         let began = Instant::now();
         let bench = Bench::on(Workshop::new(preset(name), |robot| robot.board_unfit = true));
         assert!(bench.obstacle().contains(words), "{}", bench.obstacle());
-        let traffic = bench.controller.rig.ports.traffic.since(began);
+        let traffic = bench.rig().ports.traffic.since(began);
         assert!(traffic.contains("<Alarm") && !traffic.contains("<Idle"), "the alarm was cleared: {traffic}");
         assert_eq!(bench.start_now(Job::SOLVE).unwrap_err().code, Code::State);
     }

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::daemon::{JobRequest, LoopRequest, RunOptions};
-use crate::records::Totals;
 use crate::run::{Assignment, PauseRequest};
 
 fn start_paused(bench: &Bench, job: Job, cube: Cube) {
@@ -73,7 +72,7 @@ fn the_cube_is_known_from_run_to_run_until_it_is_changed_or_jogged() {
     assert_eq!((&scramble.job[..], scramble.moves.unwrap().split(' ').count()), ("scramble", 7));
     assert!(lies_as_known() == Some(true) && scramble.colours.is_some());
     bench.insert(Some(random_cube(2).stickers()));
-    run(JobRequest::Moves { moves: "R".into() });
+    run(JobRequest::Moves { moves: "R".into(), from: None });
     assert_eq!(lies_as_known(), None);
     assert_eq!(run(JobRequest::Pattern { pattern: "Superflip".into() }).pattern.as_deref(), Some("superflip"));
     assert_eq!(lies_as_known(), Some(true));
@@ -97,7 +96,7 @@ fn a_loop_stays_busy_between_its_runs_and_its_totals_outlive_the_records() {
         let request = LoopRequest { pause_s: Some(pause_s), moves: Some(5), ..LoopRequest::default() };
         bench.controller.start_loop(request, Instant::now() + QUIET_AFTER_A_STOP).unwrap();
     };
-    let totals = || Totals::of(&bench.controller.archive.summaries(), 0).all;
+    let totals = || bench.controller.archive.totals().all;
     start(0.0);
     wait_for("three solves", || totals().solved >= 3);
     bench.controller.end_loop();

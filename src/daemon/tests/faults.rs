@@ -15,7 +15,7 @@ fn a_stop_latches_until_a_reset_on_every_kind_of_driver() {
         assert_eq!(bench.end().outcome, Some(Outcome::Stopped), "{name}");
         bench.assert_stays_still();
         assert_eq!(bench.start_now(Job::SOLVE).unwrap_err().details["state"], "stopped");
-        let known = bench.controller.rig.motors.position().last_known().to_vec();
+        let known = bench.rig().motors.position().last_known().to_vec();
         let real = bench.world().angles_deg.clone();
         assert!(known.iter().zip(&real).all(|(known, real)| (known - real).abs() < 0.5), "{name}: {known:?} {real:?}");
         bench.reset().unwrap();
@@ -50,7 +50,7 @@ fn a_board_fault_in_mid_run_loses_the_position_until_a_person_resets() {
 fn a_board_that_fails_and_comes_back_between_two_orders_fails_the_second() {
     let bench = Bench::slow("");
     bench.reach(State::Idle);
-    let motors = &bench.controller.rig.motors;
+    let motors = bench.rig().motors.clone();
     let mut permit = Latch::default().start(Instant::now()).unwrap();
     let mut lease = motors.lease(&mut permit, Preparation::Usual).unwrap();
     bench.world().board_fault = Some(BoardFault::Restart);
@@ -67,7 +67,7 @@ fn marlin_resends_a_garbled_line_and_a_halt_or_a_restart_is_a_fault() {
     let began = Instant::now();
     bench.world().board_fault = Some(BoardFault::Noise);
     assert_eq!(bench.end().outcome, Some(Outcome::Solved));
-    assert!(bench.controller.rig.ports.traffic.since(began).contains("< Resend:"));
+    assert!(bench.rig().ports.traffic.since(began).contains("< Resend:"));
     for fault in [BoardFault::Alarm, BoardFault::Restart] {
         bench.start_until_twisting(3);
         bench.world().board_fault = Some(fault);
@@ -185,8 +185,7 @@ fn a_camera_that_repeats_one_frame_is_named_as_frozen() {
     for name in ["cubebot", "six-motors"] {
         let bench = Bench::new(preset(name)).taught();
         assert_eq!(bench.run(Job::Scan, Some(random_cube(1))).outcome, Some(Outcome::Done));
-        let newest =
-            || bench.controller.rig.cameras.iter().map(|camera| camera.latest().map_or(0, |it| it.number)).min();
+        let newest = || bench.rig().cameras.iter().map(|camera| camera.latest().map_or(0, |it| it.number)).min();
         let pass_frames = || newest().map(|from| wait_for("frames", || newest() > Some(from + 10)));
         pass_frames();
         bench.world().camera_fault = Some(CameraFault::Frozen);

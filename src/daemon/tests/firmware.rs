@@ -55,7 +55,7 @@ fn stop_once(bench: &Bench, after_ms: u64) -> f64 {
         assert!(reason.contains("Marlin stops without braking"), "{reason}");
         bench.clear_fault();
     } else {
-        let known = bench.controller.rig.motors.position().last_known().to_vec();
+        let known = bench.rig().motors.position().last_known().to_vec();
         let is_near = |(known, real): (&f64, f64)| (known - real + 45.0).rem_euclid(90.0) - 45.0;
         let off: Vec<f64> = known.iter().zip(bench.world().angles_deg.clone()).map(is_near).collect();
         assert!(off.iter().all(|off| off.abs() < 1.0), "the pins are off by {off:?}");
@@ -111,7 +111,7 @@ fn unfit_boards_are_named() {
         let began = Instant::now();
         let bench = bench(name, |robot| robot.board_unfit = true);
         wait_for(words, || bench.controller.status().reason.is_some_and(|reason| reason.message.contains(words)));
-        let traffic = bench.controller.rig.ports.traffic.since(began);
+        let traffic = bench.rig().ports.traffic.since(began);
         assert!(!traffic.contains("<Idle"), "the alarm was cleared: {traffic}");
     }
 }

@@ -11,7 +11,7 @@ fn a_cube_is_solved_through_every_stage_and_leaves_a_record() {
     let stages: Vec<&str> = record.stages.iter().map(|stage| stage.name.as_str()).collect();
     assert_eq!(stages, ["scan", "classify", "solve", "plan", "execute", "verify"]);
     assert_eq!(record.cube, Some(random_cube(1).to_string()));
-    let folder = bench.controller.folder_of(record.id);
+    let folder = bench.controller.archive.folder_of(record.id);
     assert_eq!(RunReport::from(records::read(&folder).unwrap()), record);
     let text = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
     assert!(text("board.log").contains("> G53 G1 X"));

@@ -139,7 +139,7 @@ fn step_pulses_suit_their_chips_in_real_time() {
 fn solves_forty(text: &str) {
     let bench = Bench::on(Workshop::new(text, |robot| robot.time_scale = 2_000.0));
     bench.world().camera_fault = Some(CameraFault::Unplugged);
-    let rig = &bench.controller.rig;
+    let rig = &bench.rig();
     wait_for("the motors", || rig.motors.device.problem().is_none());
     let planner = Planner::new(rig.description.mechanism());
     let mut permit = Latch::default().start(Instant::now()).unwrap();

@@ -1,5 +1,6 @@
 //! The whole daemon, through its real drivers, on simulated robots that tests can tamper with.
 
+mod cube_in_robot;
 mod drivers;
 mod exhibition;
 mod faults;
@@ -8,6 +9,7 @@ mod jobs;
 mod mechanisms;
 mod panel;
 mod seams;
+mod settings;
 mod setup;
 mod sketches;
 mod soak;
@@ -16,7 +18,7 @@ mod tuning;
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -26,15 +28,14 @@ use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
 
 use super::platform::blueprint::blueprint;
-use super::platform::computer::Simulation;
-use super::{Controller, Jog, Platform, RunReport, State};
-use crate::config::file::Config;
+use super::{Controller, Jog, Platform, RunReport, Simulation, State};
 use crate::config::presets::PRESETS;
+use crate::config::{Config, ConfigStore};
 use crate::cube::{Cube, Stickers, parse_moves};
 use crate::error::{Code, Failure};
 use crate::hardware::{Cause, QUIET_AFTER_A_STOP};
 use crate::records::{self, Outcome};
-use crate::run::{self, Description, Job};
+use crate::run::{self, Description, Job, Rig};
 use crate::sim::{self, Blueprint, BoardFault, CameraFault, PanicIn, World};
 use crate::solve::{Engine, Method, TableOptions};
 use crate::sync::lock;
@@ -43,15 +44,15 @@ const TIME_SCALE: f64 = 40.0;
 const QUICK: &str = "\n[solver]\ntime_ms = 0\nthreads = 1\n";
 const PATIENCE: Duration = Duration::from_secs(120);
 
-fn preset(name: &str) -> &'static str {
+pub(crate) fn preset(name: &str) -> &'static str {
     PRESETS.iter().find(|preset| preset.0 == name).unwrap().1
 }
 
-fn random_cube(seed: u64) -> Cube {
+pub(crate) fn random_cube(seed: u64) -> Cube {
     Cube::random(&mut ChaCha8Rng::seed_from_u64(seed))
 }
 
-fn scrambled(moves: &str) -> Cube {
+pub(crate) fn scrambled(moves: &str) -> Cube {
     Cube::SOLVED.after(&parse_moves(moves).unwrap())
 }
 
@@ -73,7 +74,7 @@ fn engine(description: &Description) -> Arc<Engine> {
 }
 
 #[track_caller]
-fn wait_for(what: &str, condition: impl Fn() -> bool) {
+pub(crate) fn wait_for(what: &str, condition: impl Fn() -> bool) {
     let began = Instant::now();
     while !condition() {
         assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
@@ -82,7 +83,7 @@ fn wait_for(what: &str, condition: impl Fn() -> bool) {
 }
 
 /// Every file under `folder` by its path from there, with its bytes. `None` if one goes meanwhile.
-fn snapshot(folder: &Path) -> Option<Vec<(std::path::PathBuf, Vec<u8>)>> {
+pub(crate) fn snapshot(folder: &Path) -> Option<Vec<(PathBuf, Vec<u8>)>> {
     let mut files = Vec::new();
     let mut open = vec![folder.to_owned()];
     while let Some(path) = open.pop() {
@@ -98,19 +99,24 @@ fn snapshot(folder: &Path) -> Option<Vec<(std::path::PathBuf, Vec<u8>)>> {
 /// The platform of `robot`, whose mark and records are on `disk`.
 fn platform_of(robot: Arc<sim::Robot>, disk: TempDir) -> Arc<Platform> {
     let state = disk.path().join("state");
-    Arc::new(Platform::on(Simulation { robot, folder: disk }, state))
+    let mut platform = Platform::this_computer();
+    platform.simulation = Some(Simulation::of_robot(robot, disk));
+    platform.state_folder = state;
+    platform.engine = engine;
+    Arc::new(platform)
 }
 
 /// A simulated robot with its config in a folder.
-struct Workshop {
-    platform: Arc<Platform>,
+#[derive(Clone)]
+pub(crate) struct Workshop {
+    pub platform: Arc<Platform>,
     robot: Arc<sim::Robot>,
-    folder: TempDir,
+    pub folder: Arc<TempDir>,
 }
 
 impl Workshop {
     /// The robot is wired as `text` describes, has the simulator's own measures, and is then changed by `tamper`.
-    fn new(text: &str, tamper: impl FnOnce(&mut Blueprint)) -> Workshop {
+    pub fn new(text: &str, tamper: impl FnOnce(&mut Blueprint)) -> Workshop {
         Workshop::built_by(text, |mut blueprint| {
             tamper(&mut blueprint);
             sim::Robot::build(blueprint).unwrap()
@@ -127,25 +133,65 @@ impl Workshop {
         let shape =
             preset.and_then(|(name, _)| sim::shape_named(name)).or(sim::shape_named(description.mechanism().name));
         let robot = Arc::new(build(blueprint(shape.unwrap(), &description, TIME_SCALE).unwrap()));
-        Workshop { platform: platform_of(robot.clone(), TempDir::new().unwrap()), robot, folder }
+        Workshop { platform: platform_of(robot.clone(), TempDir::new().unwrap()), robot, folder: Arc::new(folder) }
     }
 
     fn config(&self) -> Description {
         Config::load(&self.folder.path().join("cubebot.toml")).unwrap().description
     }
 
-    fn world(&self) -> MutexGuard<'_, World> {
+    pub fn world(&self) -> MutexGuard<'_, World> {
         self.robot.world.lock()
     }
 
-    fn insert(&self, cube: Option<Stickers>) {
+    pub fn insert(&self, cube: Option<Stickers>) {
         self.world().hand_in(cube);
     }
 
+    pub fn config_file(&self) -> PathBuf {
+        self.folder.path().join("cubebot.toml")
+    }
+
     fn controller(&self) -> Arc<Controller> {
-        let config = self.config();
-        let engine = engine(&config);
-        Controller::open(config, self.platform.clone(), engine).unwrap()
+        Controller::open(Arc::new(ConfigStore::open(&self.config_file()).unwrap()), self.platform.clone()).unwrap()
+    }
+
+    /// As if the daemon were killed. From this moment nothing of it reaches the robot, and the next one gets a copy of
+    /// the disk as it is now. `end_daemon` clears away what is left of it.
+    pub fn crash(&mut self, end_daemon: impl FnOnce()) {
+        let disk = TempDir::new().unwrap();
+        let mut world = self.robot.world.lock();
+        world.pins_frozen = true;
+        world.board_fault = Some(BoardFault::Unplugged);
+        // While the world is held no motor gets on, so the disk soon stays as it is.
+        let look = || snapshot(self.platform.simulation.as_ref().unwrap().folder.path());
+        let files = std::iter::repeat_with(|| look().filter(|first| look().as_ref() == Some(first))).flatten().next();
+        drop(world);
+        for (path, bytes) in files.unwrap() {
+            fs::create_dir_all(disk.path().join(&path).parent().unwrap()).unwrap();
+            fs::write(disk.path().join(path), bytes).unwrap();
+        }
+        end_daemon();
+        self.wait_for_standstill();
+        let mut world = self.world();
+        world.pins_frozen = false;
+        world.board_fault = None;
+        drop(world);
+        self.platform = platform_of(self.robot.clone(), disk);
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.world().body.cube.and_then(|cube| cube.by_centres()) == Some(Stickers::SOLVED)
+    }
+
+    pub fn wait_for_standstill(&self) {
+        wait_for("a standstill", || self.is_still_for(Duration::from_millis(50)));
+    }
+
+    pub fn is_still_for(&self, time: Duration) -> bool {
+        let before = self.world().travelled_deg;
+        thread::sleep(time);
+        self.world().travelled_deg == before
     }
 }
 
@@ -204,7 +250,8 @@ impl Bench {
     }
 
     fn reset(&self) -> Result<(), Failure> {
-        self.controller.reset(Instant::now())
+        // A test is quicker than a person, and may come just behind a stop.
+        self.controller.reset(Instant::now() + QUIET_AFTER_A_STOP)
     }
 
     fn jog(&self, joint: &str, to_deg: f64) -> Result<(), Code> {
@@ -221,33 +268,14 @@ impl Bench {
         self.controller = self.workshop.controller();
     }
 
-    /// As if the daemon were killed and started again. From this moment nothing of the old one reaches
-    /// the robot, and the new one gets a copy of the disk as it is now.
+    /// As if the daemon were killed and started again.
     fn crash(&mut self) {
-        let disk = TempDir::new().unwrap();
-        let mut world = self.workshop.robot.world.lock();
-        world.pins_frozen = true;
-        world.board_fault = Some(BoardFault::Unplugged);
-        // While the world is held no motor gets on, so the disk soon stays as it is.
-        let look = || snapshot(self.platform.simulation.as_ref().unwrap().folder.path());
-        let files = std::iter::repeat_with(|| look().filter(|first| look().as_ref() == Some(first))).flatten().next();
-        drop(world);
-        for (path, bytes) in files.unwrap() {
-            fs::create_dir_all(disk.path().join(&path).parent().unwrap()).unwrap();
-            fs::write(disk.path().join(path), bytes).unwrap();
-        }
-        self.controller.shut_down();
-        self.wait_for_standstill();
-        let mut world = self.world();
-        world.pins_frozen = false;
-        world.board_fault = None;
-        drop(world);
-        self.workshop.platform = platform_of(self.robot.clone(), disk);
+        self.workshop.crash(|| self.controller.shut_down());
         self.controller = self.workshop.controller();
     }
 
-    fn is_solved(&self) -> bool {
-        self.world().body.cube.and_then(|cube| cube.by_centres()) == Some(Stickers::SOLVED)
+    fn rig(&self) -> Arc<Rig> {
+        self.controller.rig().unwrap()
     }
 
     fn state(&self) -> State {
@@ -310,22 +338,12 @@ impl Bench {
         assert!(self.is_still_for(Duration::from_millis(100)), "the joints moved unasked");
     }
 
-    fn wait_for_standstill(&self) {
-        wait_for("a standstill", || self.is_still_for(Duration::from_millis(50)));
-    }
-
-    fn is_still_for(&self, time: Duration) -> bool {
-        let before = self.world().travelled_deg;
-        thread::sleep(time);
-        self.world().travelled_deg == before
-    }
-
     /// What a person does about a fault.
     fn clear_fault(&self) {
         assert_eq!(self.state(), State::Fault);
         self.assert_stays_still();
         assert_eq!(self.start_now(Job::Moves(Vec::new())).unwrap_err().code, Code::State);
-        wait_for("the motors", || self.controller.rig.motors.device.problem().is_none());
+        wait_for("the motors", || self.rig().motors.device.problem().is_none());
         wait_for("joints that can be moved by hand", || !self.world().is_powered());
         self.world().put_at_rest();
         self.reset().unwrap();

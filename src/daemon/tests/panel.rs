@@ -13,7 +13,7 @@ fn attended(text: &str) -> Bench {
 }
 
 fn press(bench: &Bench, pin: u8, high: bool) {
-    let is_down = || bench.controller.panel.as_ref().unwrap().is_down();
+    let is_down = || bench.rig().panel.as_ref().unwrap().is_down();
     bench.world().set_level(pin, high);
     wait_for("the press", is_down);
     bench.world().set_level(pin, !high);

@@ -89,7 +89,7 @@ fn a_killed_run_leaves_a_record_and_a_fault_even_if_the_state_folder_was_emptied
     fs::remove_dir_all(&bench.platform.state_folder).unwrap();
     bench.start_until_twisting(4);
     bench.crash();
-    let record = records::read(&bench.controller.folder_of(2)).unwrap();
+    let record = records::read(&bench.controller.archive.folder_of(2)).unwrap();
     assert_eq!((record.outcome, record.error.as_deref()), (Some(Outcome::Failed), Some("interrupted")));
     bench.clear_fault();
     assert_eq!(bench.solves(Cube::SOLVED).id, 3);
@@ -101,7 +101,7 @@ fn an_outcome_is_told_only_once_its_record_is_stored() {
     bench.start(Job::SOLVE, Some(Cube::SOLVED));
     let ended = std::iter::repeat_with(|| bench.controller.status())
         .find_map(|status| status.run.into_iter().chain(status.last_run).find(|run| run.outcome.is_some()));
-    assert_eq!(records::read(&bench.controller.folder_of(1)).map(RunReport::from).ok(), ended);
+    assert_eq!(records::read(&bench.controller.archive.folder_of(1)).map(RunReport::from).ok(), ended);
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_button_that_is_down_keeps_everything_still_and_is_named_once_it_is_stuck() 
     let workshop = Workshop::new("[button]\npin = 17", |_| ());
     workshop.world().set_level(17, false);
     let bench = Bench::on(workshop);
-    wait_for("the devices", || bench.controller.devices().iter().all(|device| device.beats() > 2));
+    wait_for("the devices", || bench.rig().devices().iter().all(|device| device.beats() > 2));
     wait_for("the refusal", || bench.start_now(Job::SOLVE).unwrap_err().message.contains("button is"));
     assert_eq!(bench.jog("flipper", 10.0), Err(Code::State));
     wait_for("the verdict", || bench.controller.status().reason.is_some_and(|reason| reason.message.contains("stuck")));

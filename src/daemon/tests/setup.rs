@@ -1,50 +1,52 @@
 //! `setup` on robots that are put together in every wrong way.
 
 use super::*;
-use crate::daemon::Trial;
-use crate::daemon::jobs::first_checks::{Findings, Person, Question, set_up};
-use crate::hardware::StopSignal;
-use crate::hardware::pins::header::Pull;
+use crate::daemon::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply};
 use crate::sim::Actuator;
 
-/// Answers by looking at the simulated robot.
-struct Watcher<'a> {
-    workshop: &'a Workshop,
-    agrees_to_write: bool,
+fn begin(bench: &Bench, attendant: Attendant) -> Result<u64, Failure> {
+    wait_for("the devices", || bench.rig().devices().iter().all(|device| device.problem().is_none()));
+    bench.controller.start_checks(ChecksRequest { attendant }, Instant::now() + QUIET_AFTER_A_STOP)
 }
 
-impl Person for Watcher<'_> {
-    fn tell(&mut self, text: &str) {
-        if text.starts_with("Press") {
-            let world = self.workshop.robot.world.clone();
-            let button = self.workshop.config().panel.button.unwrap();
-            let rests_high = matches!(button.pull, Pull::Up);
-            world.lock().set_level(button.pin, !rests_high);
-            thread::spawn(move || {
-                thread::sleep(Duration::from_millis(500));
-                world.lock().set_level(button.pin, rests_high);
-            });
-        }
-    }
+fn question(bench: &Bench) -> Question {
+    wait_for("a question", || bench.controller.checks().question.is_some());
+    bench.controller.checks().question.unwrap()
+}
 
-    fn ask(&mut self, question: Question, _: &StopSignal) -> Result<bool, Failure> {
-        let world = self.workshop.world();
-        Ok(match question {
-            Question::Ready => true,
-            Question::Write => self.agrees_to_write,
-            Question::WentForward(joint) => {
-                let part = world.blueprint.parts.iter().position(|part| part.name == joint.name).unwrap();
-                (world.angles_deg[part] - world.blueprint.parts[part].rest_deg + 45.0).rem_euclid(90.0) > 45.0
+fn answer(bench: &Bench, question: &Question, yes: bool) {
+    let answer = Answer { number: question.number, answer: if yes { Reply::Yes } else { Reply::No } };
+    bench.controller.answer(answer, Instant::now() + QUIET_AFTER_A_STOP).unwrap();
+}
+
+/// Answers by looking at the simulated robot, until the checks have ended.
+fn attend(bench: &Bench, agrees_to_write: impl Fn() -> bool) -> ChecksReport {
+    loop {
+        let checks = || bench.controller.checks();
+        wait_for("the checks", || !checks().running || checks().question.is_some() || checks().awaits.is_some());
+        let report = checks();
+        match (&report.question, report.awaits.as_deref()) {
+            _ if !report.running => return report,
+            (Some(question), _) => {
+                let yes = match &question.joint {
+                    Some(joint) => {
+                        let world = bench.world();
+                        let part = world.blueprint.parts.iter().position(|part| part.name == *joint).unwrap();
+                        (world.angles_deg[part] - world.blueprint.parts[part].rest_deg + 45.0).rem_euclid(90.0) > 45.0
+                    }
+                    None => question.kind != QuestionKind::Write || agrees_to_write(),
+                };
+                answer(bench, question, yes);
             }
-        })
-    }
-
-    fn has_stop(&self) -> bool {
-        false
-    }
-
-    fn is_present(&self) -> bool {
-        true
+            (_, Some("button")) => {
+                let button = bench.rig().description.panel.button.unwrap();
+                bench.world().set_level(button.pin, button.is_down(true));
+                wait_for("the stop", || bench.controller.latch.held().is_some());
+                bench.world().set_level(button.pin, !button.is_down(true));
+                wait_for("the release", || checks().awaits.is_none());
+            }
+            _ => {}
+        }
     }
 }
 
@@ -59,13 +61,16 @@ fn reverse(robot: &mut Blueprint, part: usize) {
     }
 }
 
-fn run_setup(workshop: &Workshop, cube: Cube, agrees_to_write: bool) -> Findings {
+/// Gives the changes that the checks have found.
+fn run_setup(workshop: &Workshop, cube: Cube, agrees_to_write: bool) -> Vec<String> {
     workshop.insert(Some(cube.stickers()));
-    let mut watcher = Watcher { workshop, agrees_to_write };
-    let trial = Trial::begin(&workshop.config(), &workshop.platform).unwrap();
-    let findings = set_up(&workshop.config(), trial, &mut watcher).unwrap();
+    let bench = Bench { controller: workshop.controller(), workshop: workshop.clone() };
+    begin(&bench, Attendant::Terminal).unwrap();
+    let report = attend(&bench, || agrees_to_write);
+    bench.reach(State::Idle);
     assert_eq!(workshop.world().body.collisions, [""; 0]);
-    findings
+    assert!(bench.controller.is_in_force(&workshop.config().source));
+    report.changes.clone().unwrap_or_else(|| panic!("{report:?}"))
 }
 
 #[test]
@@ -80,8 +85,8 @@ fn mixes_of_reversed_turntable_and_turned_and_mirrored_camera_are_repaired() {
         });
         // A solved cube fits every mounting, and needs some twists first.
         let findings = run_setup(&workshop, if case % 4 == 2 { Cube::SOLVED } else { random_cube(case.into()) }, true);
-        assert_eq!(findings.changes.is_empty(), case == 0, "{case}: {findings:?}");
-        assert_eq!(findings.changes.contains(&"picture.mirror = true".to_owned()), mirrored, "{case}: {findings:?}");
+        assert_eq!(findings.is_empty(), case == 0, "{case}: {findings:?}");
+        assert_eq!(findings.contains(&"picture.mirror = true".to_owned()), mirrored, "{case}: {findings:?}");
         let config = workshop.config();
         assert_eq!(config.wiring.motors[1].reversed, reversed, "{case}: {findings:?}");
         assert!(config.source.text().starts_with("# my robot\n"));
@@ -96,7 +101,7 @@ fn reversed_arms_are_found_by_asking_before_they_can_do_harm() {
             parts.into_iter().for_each(|part| reverse(robot, part));
             robot.camera_quarters = 2;
         });
-        assert_eq!(run_setup(&workshop, random_cube(21), true).changes.len(), 4, "{name}");
+        assert_eq!(run_setup(&workshop, random_cube(21), true).len(), 4, "{name}");
         assert_eq!(workshop.config().source.text().matches("reversed = true").count(), 2);
         Bench::on(workshop).solves(random_cube(22));
     }
@@ -112,7 +117,7 @@ fn a_camera_that_is_slanted_or_stands_on_a_corner_is_set_up_and_calibrated() {
             robot.camera_slant = slant;
             robot.camera_mirrored = mirrored;
         });
-        let changes = run_setup(&workshop, random_cube(24), true).changes;
+        let changes = run_setup(&workshop, random_cube(24), true);
         assert_eq!(changes.first(), (rotation != 0).then(|| format!("picture.rotation = {rotation}")).as_ref());
         let bench = Bench::on(workshop);
         assert_eq!(bench.run(Job::Calibrate, Some(random_cube(25))).outcome, Some(Outcome::Done));
@@ -125,18 +130,80 @@ fn a_camera_that_is_slanted_or_stands_on_a_corner_is_set_up_and_calibrated() {
 fn nothing_is_written_without_consent() {
     let workshop = Workshop::new("", |robot| reverse(robot, 1));
     let before = workshop.config().source;
-    assert_eq!(run_setup(&workshop, random_cube(23), false).changes, ["motors.turntable.reversed = true"]);
+    assert_eq!(run_setup(&workshop, random_cube(23), false), ["motors.turntable.reversed = true"]);
     assert_eq!(workshop.config().source, before);
     assert!(!workshop.config().calibration.exists());
 }
 
+fn waiting_for_the_stop() -> Bench {
+    let bench = Bench::new("");
+    begin(&bench, Attendant::Page).unwrap();
+    answer(&bench, &question(&bench), true);
+    wait_for("the call for a stop", || bench.controller.checks().awaits.is_some());
+    bench
+}
+
 #[test]
-fn a_stop_between_two_moves_ends_the_trial() {
-    let workshop = Workshop::new("", |_| ());
-    let mut trial = Trial::begin(&workshop.config(), &workshop.platform).unwrap();
-    trial.connect(workshop.config()).unwrap();
-    trial.stopper().stop(Cause::Request);
-    thread::sleep(2 * QUIET_AFTER_A_STOP);
-    assert_eq!(trial.nudge(0, 10.0, 1.0).unwrap_err().code, Code::Stopped);
-    assert_eq!(workshop.world().travelled_deg, 0.0);
+fn after_the_stop_that_the_checks_ask_for_only_a_later_yes_lets_anything_move() {
+    let bench = waiting_for_the_stop();
+    bench.controller.stopper().stop(Cause::Request);
+    let first = question(&bench);
+    let sent = Instant::now();
+    bench.controller.stopper().stop(Cause::Request);
+    bench.controller.answer(Answer { number: first.number, answer: Reply::Yes }, sent).unwrap();
+    let again = question(&bench);
+    assert_eq!((first.kind, again.kind, bench.state()), (QuestionKind::GoOn, QuestionKind::GoOn, State::Stopped));
+    assert_eq!(bench.start_now(Job::SOLVE).unwrap_err().code, Code::State);
+    assert!(bench.is_still_for(3 * QUIET_AFTER_A_STOP) && bench.world().travelled_deg == 0.0);
+    answer(&bench, &again, true);
+    assert_eq!(question(&bench).kind, QuestionKind::Direction);
+    assert!(bench.world().travelled_deg > 0.0);
+
+    bench.controller.stopper().stop(Cause::Request);
+    assert_eq!((bench.end().outcome, bench.state()), (Some(Outcome::Stopped), State::Stopped));
+    bench.assert_stays_still();
+}
+
+#[test]
+fn a_reset_ends_checks_that_wait_after_their_stop() {
+    let bench = waiting_for_the_stop();
+    bench.controller.stopper().stop(Cause::Request);
+    question(&bench);
+    bench.reset().unwrap();
+    bench.reach(State::Idle);
+    assert_eq!(bench.controller.checks().failure.unwrap().message, "ended by a reset");
+    assert_eq!(bench.world().travelled_deg, 0.0);
+}
+
+#[test]
+fn after_a_crash_the_checks_move_only_once_a_person_has_said_that_the_joints_are_at_rest() {
+    let mut bench = Bench::slow("");
+    bench.start_until_twisting(1);
+    bench.crash();
+    let travelled_deg = bench.world().travelled_deg;
+    assert!(begin(&bench, Attendant::Nobody).unwrap_err().message.contains("position is lost"));
+    begin(&bench, Attendant::Terminal).unwrap();
+    answer(&bench, &question(&bench), false);
+    bench.reach(State::Fault);
+    assert_eq!(bench.world().travelled_deg, travelled_deg);
+
+    bench.world().put_at_rest();
+    begin(&bench, Attendant::Terminal).unwrap();
+    assert_eq!(attend(&bench, || true).changes, Some(Vec::new()));
+    bench.reach(State::Idle);
+}
+
+#[test]
+fn the_checks_write_their_own_keys_and_leave_an_edit_by_hand_waiting() {
+    let bench = Bench::on(Workshop::new("[camera]\nkind = 'none'\n", |robot| reverse(robot, 0)));
+    let before = bench.config().source.text().to_owned();
+    begin(&bench, Attendant::Terminal).unwrap();
+    // At first the edit is not even TOML, so they ask again.
+    let edits = Mutex::new(vec!["[records]\nkeep_runs = 77\n", "[records]\nkeep_runs ="]);
+    let report =
+        attend(&bench, || fs::write(bench.config_file(), before.clone() + lock(&edits).pop().unwrap()).is_ok());
+    assert!(report.written && report.told.iter().any(|line| line.contains("is unfinished")), "{report:?}");
+    bench.reach(State::Idle);
+    let keys = |robot: &Description| (robot.wiring.motors[0].reversed, robot.records.keep_runs.0);
+    assert_eq!((keys(&bench.config()), keys(&bench.rig().description)), ((true, 77), (true, 200)));
 }

@@ -31,7 +31,7 @@ fn each_published_sketch_is_sent_what_it_understands() {
                 let run = bench.run(Job::Moves(parse_moves("R F2 L'").unwrap()), Some(Cube::SOLVED));
                 assert_eq!(run.outcome, Some(Outcome::Done), "{maker}: {run:?}");
                 wait_for(maker, || bench.cube() == Some(scrambled("R F2 L'")));
-                let traffic = bench.controller.rig.ports.traffic.since(began);
+                let traffic = bench.rig().ports.traffic.since(began);
                 let sent = traffic
                     .lines()
                     .filter_map(|line| line.split_once(" > "))

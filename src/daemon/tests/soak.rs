@@ -51,7 +51,7 @@ const MISHAPS: [(Mishap, u32); 17] = [
 ];
 
 fn press(bench: &Bench, down: bool) {
-    let button = bench.controller.rig.description.panel.button.unwrap();
+    let button = bench.rig().description.panel.button.unwrap();
     bench.world().set_level(button.pin, button.is_down(true) == down);
 }
 
@@ -129,7 +129,7 @@ impl Day {
         let share = self.rng.random_range(0.0f64..1.0).powi(2);
         let edge = *EDGE_STICKERS.choose(&mut self.rng).unwrap();
         self.rng.random_bool(0.5).then_some(())?;
-        let has_spindles = self.bench.controller.mechanism().has_spindles();
+        let has_spindles = self.bench.rig().description.mechanism().has_spindles();
         let bench = &mut self.bench;
         // A cube on shafts cannot be taken out.
         (!has_spindles || mishap != Mishap::CubeTakenOut).then_some(())?;
@@ -148,7 +148,7 @@ impl Day {
             Mishap::Button => {
                 press(bench, true);
                 wait_for("the button", || {
-                    bench.controller.panel.as_ref().unwrap().is_down() && bench.state() != State::Busy
+                    bench.rig().panel.as_ref().unwrap().is_down() && bench.state() != State::Busy
                 });
             }
             Mishap::Crash => bench.crash(),
@@ -186,11 +186,11 @@ impl Day {
         press(bench, false);
         // A fault that came as the run ended is found by the device's next look.
         if let Some(Mishap::Board(_) | Mishap::Camera(_) | Mishap::Panic(_)) = mishap {
-            let beats = bench.controller.rig.motors.device.beats();
-            wait_for("an idle check", || bench.controller.rig.motors.device.beats() > beats + 2);
+            let beats = bench.rig().motors.device.beats();
+            wait_for("an idle check", || bench.rig().motors.device.beats() > beats + 2);
         }
-        wait_for("the devices", || bench.controller.devices().iter().all(|device| device.problem().is_none()));
-        wait_for("the button", || !bench.controller.panel.as_ref().unwrap().is_down());
+        wait_for("the devices", || bench.rig().devices().iter().all(|device| device.problem().is_none()));
+        wait_for("the button", || !bench.rig().panel.as_ref().unwrap().is_down());
         if bench.state() == State::Fault {
             bench.wait_for_standstill();
             wait_for("joints that can be moved by hand", || !bench.world().is_powered());
@@ -216,7 +216,7 @@ impl Day {
     fn jog_about(&mut self) {
         let mut mishap = None;
         for _ in 0..6 {
-            let joint = self.bench.controller.mechanism().joints().choose(&mut self.rng).unwrap().clone();
+            let joint = self.bench.rig().description.mechanism().joints().choose(&mut self.rng).unwrap().clone();
             let [least, most] = joint.travel_deg.map_or([-100.0, 100.0], |[least, most]| [least + 1.0, most - 1.0]);
             let jog =
                 Jog { joint: Some(joint.name), to_deg: Some(self.rng.random_range(least..most)), ..Jog::default() };
@@ -248,7 +248,7 @@ impl Day {
         let id = self.bench.controller.start(job.clone(), Instant::now() + QUIET_AFTER_A_STOP).unwrap();
         let mishap = self.maybe_mishap(4_000.0);
         wait_for("the run's end", || self.bench.state() != State::Busy);
-        let stored = RunReport::from(records::read(&self.bench.controller.folder_of(id)).expect("a record"));
+        let stored = RunReport::from(records::read(&self.bench.controller.archive.folder_of(id)).expect("a record"));
         let context = format!("{}: {job:?} with {mishap:?}: {stored:?}", self.name);
         assert!(
             mishap == Some(Mishap::Crash) || self.bench.controller.status().last_run.as_ref() == Some(&stored),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::binder::Binder;
 use super::driver::MotorError;
-use super::kind::Wired;
 use super::motor::Drive;
+use super::wired::Wired;
 use crate::error::{Code, Failure};
 use crate::hardware::links::line::number;
 use crate::robot::{Joint, Leg};

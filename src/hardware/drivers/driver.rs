@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::wired::Wired;
 use crate::error::{Code, Failure};
 use crate::hardware::{Clock, Device, StopSignal};
 use crate::robot::Leg;
@@ -48,6 +49,10 @@ pub(crate) trait Driver: Send {
 
     /// Declares where a joint is now.
     fn assume(&mut self, joint: usize, position_deg: f64) -> Result<(), MotorError>;
+
+    /// Takes other speeds, gearings and positions for the same motors on the same connection, while they go on
+    /// holding. Afterwards it is told to `assume` where each joint is.
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError>;
 
     /// Lets the motors go slack: all, or those that may when idle. The next `run` powers them again.
     fn release(&mut self, all: bool) -> Result<(), MotorError>;

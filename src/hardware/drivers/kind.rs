@@ -1,16 +1,9 @@
-//! What a driver tells the rest of cubebot about itself, and what it is given to open.
-
-use std::any::Any;
-use std::sync::Arc;
+//! What a driver tells the rest of cubebot about itself.
 
 use super::binder::Binder;
 use super::driver::{Driver, MotorError};
-use super::motor::{Drive, Motor};
-use crate::hardware::Clock;
-use crate::hardware::links::board::BoardSettings;
-use crate::hardware::links::line::Traffic;
-use crate::hardware::pins::header::Header;
-use crate::robot::Mechanism;
+use super::motor::Drive;
+use super::wired::Wired;
 use crate::settings::Invalid;
 
 /// One way to connect a motor.
@@ -33,28 +26,3 @@ pub(crate) struct Kind {
 
 #[derive(Debug)]
 pub(crate) struct Opener(pub fn(&Wired) -> Result<Box<dyn Driver>, MotorError>);
-
-/// Where drivers find their devices.
-#[derive(Clone)]
-pub(crate) struct Ports {
-    pub board: BoardSettings,
-    pub header: Arc<dyn Header>,
-    pub clock: Arc<dyn Clock>,
-    pub traffic: Traffic,
-    /// A serial port on which something else answers in place of the owner's program.
-    pub program_stand_in: Option<String>,
-}
-
-/// What one driver is to move.
-pub(crate) struct Wired<'a> {
-    pub motors: Vec<&'a Motor>,
-    pub mechanism: &'a Arc<Mechanism>,
-    pub ports: &'a Ports,
-}
-
-impl Wired<'_> {
-    /// The motors that are connected in the way of `T`.
-    pub fn by<T: Any>(&self) -> impl Iterator<Item = (&Motor, &T)> {
-        self.motors.iter().filter_map(|&motor| Some((motor, motor.drive()?)))
-    }
-}

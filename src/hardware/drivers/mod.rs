@@ -11,16 +11,18 @@ mod motor;
 pub(crate) mod servo;
 pub(crate) mod sketch;
 pub(crate) mod stepper;
+mod wired;
 
 pub(crate) use super::links::board::BoardSettings;
 pub(crate) use super::links::line::Traffic;
 pub(crate) use axes::BoardAxis;
 pub(super) use binder::Binder;
 pub(super) use driver::{Driver, Flow, MotorError, Watch};
-pub(crate) use kind::Ports;
-pub(super) use kind::{Kind, Opener, Wired};
+pub(super) use kind::{Kind, Opener};
 pub(crate) use motor::{Direction, Motor, Switch};
 pub(crate) use servo::scale::ServoScale;
+pub(crate) use wired::Ports;
+pub(super) use wired::Wired;
 
 /// Every value of `motors.NAME.driver`, for every value of `board.kind`.
 pub(crate) fn kinds() -> impl Iterator<Item = &'static Kind> + Clone {

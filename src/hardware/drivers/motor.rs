@@ -37,6 +37,10 @@ pub(crate) struct Motor {
     pub reversed: bool,
     pub switch: Option<Switch>,
     pub release_when_idle: bool,
+    /// It can neither sense nor find its position, so that is lost whenever it goes slack.
+    pub must_hold: bool,
+    /// Its driver, port, pins and channel in words. While these stay, its driver need not be opened anew.
+    pub(in crate::hardware) connection: String,
     pub(in crate::hardware) drive: Drive,
 }
 

@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 
 use super::machine::Machine;
 use super::mark::Mark;
-use super::order::{Event, Order, Preparation, Request};
+use super::order::{Event, NewSetup, Order, Preparation, Request, Setup};
 use super::owner::Owner;
 use super::position::{Knowledge, Position};
 use super::wiring::Wiring;
 use crate::error::{Code, Failure};
 use crate::hardware::drivers::Ports;
 use crate::hardware::worker::Worker;
-use crate::hardware::{Device, DeviceKind, Permit};
-use crate::robot::{DriverAbilities, Goal, RobotSettings};
+use crate::hardware::{Device, DeviceKind, Permit, StopSignal};
+use crate::robot::{DriverAbilities, Goal, Mechanism};
 use crate::sync::lock;
 
 /// The worker shows life far more often than this, whatever it waits for.
@@ -24,29 +24,50 @@ const STUCK: Duration = Duration::from_secs(20);
 
 pub(crate) struct Motors {
     pub device: Arc<Device>,
-    wiring: Wiring,
     knowledge: Arc<Mutex<Knowledge>>,
     requests: SyncSender<Request>,
+    new_setup: Arc<Mutex<Option<NewSetup>>>,
     worker: Worker,
 }
 
+fn no_answer() -> Failure {
+    Failure::new(Code::Board, "the motors' worker does not answer; restart cubebot")
+}
+
 impl Motors {
-    pub fn start(robot: RobotSettings, wiring: Wiring, ports: Ports, mut mark: Mark) -> Motors {
-        let mut position = Position::Known(wiring.mechanism.rest().to_vec());
+    /// `mark` is the one at the setup's paths.
+    pub fn start(setup: Setup, mut mark: Mark) -> Motors {
+        let mut position = Position::Known(setup.wiring.mechanism.rest().to_vec());
         mark.doubt().into_iter().for_each(|why| position.lose(why));
-        let warning = mark.set(position.known().is_ok());
         let knowledge = Arc::new(Mutex::new(Knowledge {
+            wiring: setup.wiring.clone(),
+            warning: mark.set(position.known().is_ok()),
             position,
             needs_homing: true,
             abilities: DriverAbilities::default(),
-            warning,
         }));
         let device = Device::new(DeviceKind::Motors);
         let (requests, inbox) = mpsc::sync_channel(1);
+        let new_setup = Arc::<Mutex<_>>::default();
         let mut owner =
-            Owner { robot, wiring: wiring.clone(), ports, mark, knowledge: knowledge.clone(), inbox, lease: None };
+            Owner { setup, mark, knowledge: knowledge.clone(), inbox, new_setup: new_setup.clone(), lease: None };
         let worker = Worker::spawn(&device, move |device| owner.serve(device));
-        Motors { device, wiring, knowledge, requests, worker }
+        Motors { device, knowledge, requests, new_setup, worker }
+    }
+
+    /// Gives the worker another setup, between two leases. It returns once the position is that of the new
+    /// joints; the device is not ready until the drivers have followed.
+    pub fn reconfigure(&self, setup: Setup) -> Result<(), Failure> {
+        let (answer, answered) = mpsc::sync_channel(1);
+        *lock(&self.new_setup) = Some((setup, answer));
+        let (events, _) = mpsc::sync_channel(1);
+        let wake = Request { order: Order::Wake, stop: StopSignal::default(), events, allowed_steps: Arc::default() };
+        let _ = self.requests.try_send(wake);
+        self.worker.wake();
+        answered.recv_timeout(STUCK).unwrap_or_else(|_| match lock(&self.new_setup).take() {
+            Some(_) => Err(no_answer()),
+            None => answered.recv().unwrap_or_else(|_| Err(no_answer())),
+        })
     }
 
     /// Opens the drivers only to leave every motor slack.
@@ -58,6 +79,13 @@ impl Motors {
         lock(&self.knowledge).position.clone()
     }
 
+    /// The position, if it is that of the joints of `mechanism`. For a moment after [`Motors::reconfigure`], others
+    /// still know only the mechanism before.
+    pub fn position_of(&self, mechanism: &Arc<Mechanism>) -> Option<Position> {
+        let knowledge = lock(&self.knowledge);
+        Arc::ptr_eq(&knowledge.wiring.mechanism, mechanism).then(|| knowledge.position.clone())
+    }
+
     pub fn warning(&self) -> Option<String> {
         lock(&self.knowledge).warning.clone()
     }
@@ -67,9 +95,10 @@ impl Motors {
     pub fn preview(&self, goal: &Goal) -> Result<(), Failure> {
         let knowledge = lock(&self.knowledge);
         let mut at = knowledge.position.known()?.to_vec();
-        let to_be_homed = self.wiring.motors.iter().filter(|motor| knowledge.needs_homing && motor.switch.is_some());
-        to_be_homed.for_each(|motor| at[motor.joint] = self.wiring.mechanism.rest()[motor.joint]);
-        goal.legs(&self.wiring.mechanism, &at, 1.0, knowledge.abilities).map(drop)
+        let to_be_homed =
+            knowledge.wiring.motors.iter().filter(|motor| knowledge.needs_homing && motor.switch.is_some());
+        to_be_homed.for_each(|motor| at[motor.joint] = knowledge.wiring.mechanism.rest()[motor.joint]);
+        goal.legs(&knowledge.wiring.mechanism, &at, 1.0, knowledge.abilities).map(drop)
     }
 
     /// Marks the joints as away from rest, and readies them.
@@ -110,7 +139,7 @@ impl Lease<'_> {
         let steps = match &order {
             Order::Go { goal: Goal::Steps { steps, .. }, .. } => steps.len(),
             // No way back to rest is longer.
-            _ => self.motors.wiring.mechanism.stances(),
+            _ => lock(&self.motors.knowledge).wiring.mechanism.stances(),
         };
         let (sender, events) = mpsc::sync_channel(steps + 1);
         let allowed_steps = Arc::new(allowed_steps.into());
@@ -149,13 +178,14 @@ impl Motion<'_> {
         if self.device.beats() != self.alive.0 {
             self.alive = (self.device.beats(), Instant::now());
         }
-        let gone = || Failure::new(Code::Board, "the motors' worker does not answer; restart cubebot");
         let event = match self.events.recv_timeout(timeout) {
             Ok(event) => event,
             Err(RecvTimeoutError::Timeout) if self.alive.1.elapsed() < STUCK && self.device.problem().is_none() => {
                 return None;
             }
-            Err(_) => self.events.try_recv().unwrap_or(Event::Ended(Err(self.device.problem().unwrap_or_else(gone)))),
+            Err(_) => {
+                self.events.try_recv().unwrap_or(Event::Ended(Err(self.device.problem().unwrap_or_else(no_answer))))
+            }
         };
         self.ended |= matches!(event, Event::Ended(_));
         Some(event)

@@ -25,15 +25,46 @@ struct Stretch {
 
 impl Machine {
     pub fn open(wiring: &Wiring, ports: &Ports) -> Result<Machine, MotorError> {
-        let mut drivers = Vec::new();
-        let mut driver_of = vec![0; wiring.motors.len()];
+        let mut machine = Machine { drivers: Vec::new(), driver_of: Vec::new(), switch_pins: Vec::new() };
+        machine.connect(wiring, ports, Vec::new())?;
+        Ok(machine)
+    }
+
+    /// Goes from the wiring `before` to `wiring`. A driver whose motors are connected as before stays open, and
+    /// they go on holding. The others go slack.
+    pub fn reconfigure(&mut self, before: &Wiring, wiring: &Wiring, ports: &Ports) -> Result<(), MotorError> {
+        self.switch_pins.clear();
+        let mut open = Vec::new();
+        for (mut driver, (_, motors)) in std::mem::take(&mut self.drivers).into_iter().zip(before.drivers()) {
+            match wiring.has_same_connections(&motors) {
+                true => open.push((motors[0].joint, driver)),
+                false => driver.release(true)?,
+            }
+        }
+        self.connect(wiring, ports, open)
+    }
+
+    /// `open` has the drivers that are open already, each with its first joint.
+    fn connect(
+        &mut self,
+        wiring: &Wiring,
+        ports: &Ports,
+        mut open: Vec<(usize, Box<dyn Driver>)>,
+    ) -> Result<(), MotorError> {
+        self.driver_of = vec![0; wiring.motors.len()];
         for (opener, motors) in wiring.drivers() {
-            motors.iter().for_each(|motor| driver_of[motor.joint] = drivers.len());
-            drivers.push((opener.0)(&Wired { motors, mechanism: &wiring.mechanism, ports })?);
+            motors.iter().for_each(|motor| self.driver_of[motor.joint] = self.drivers.len());
+            let kept = open.iter().position(|&(joint, _)| joint == motors[0].joint).map(|at| open.remove(at).1);
+            let wired = Wired { motors, mechanism: &wiring.mechanism, ports };
+            self.drivers.push(match kept {
+                Some(mut driver) => driver.reconfigure(&wired).map(|()| driver)?,
+                None => (opener.0)(&wired)?,
+            });
         }
         let pins = wiring.motors.iter().map(|motor| motor.switch.and_then(|switch| switch.pin));
         let switch_pins = pins.map(|pin| pin.map(|pin| ports.header.input(pin.0, Pull::Up)).transpose());
-        Ok(Machine { drivers, driver_of, switch_pins: switch_pins.collect::<Result<_, _>>()? })
+        self.switch_pins = switch_pins.collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     /// Motions overlap only if that is `wanted`, and one driver makes them all.

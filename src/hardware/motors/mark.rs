@@ -15,6 +15,7 @@ use rustix::fs::OFlags;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Code, Failure};
+use crate::files;
 
 /// It outlasts a reboot, and anybody may write in it.
 const SHARED_FOLDER: &str = "/var/tmp/cubebot";
@@ -77,7 +78,7 @@ impl Replica {
         if folder == Path::new(SHARED_FOLDER) && DirBuilder::new().create(folder).is_ok() {
             fs::set_permissions(folder, Permissions::from_mode(0o1777))?;
         }
-        let new = tempfile::Builder::new().prefix(".cubebot-").tempfile_in(folder)?;
+        let new = files::temporary_in(folder)?;
         new.as_file().write_all_at(AT_REST, 0)?;
         // Whoever may drive the robot must be able to leave a true mark. FAT has no such bits.
         let _ = new.as_file().set_permissions(Permissions::from_mode(0o666));
@@ -109,15 +110,10 @@ impl Mark {
 
     /// Takes the mark at `paths`. One that release 0.1 kept in a user's `state` folder moves there.
     pub fn open(paths: Vec<PathBuf>, state: &Path) -> Result<Mark, Failure> {
-        let mut replicas: Vec<_> = paths.into_iter().map(|path| Replica { path, file: None, written: None }).collect();
-        let held: Vec<io::Result<()>> = replicas.iter_mut().map(|replica| replica.hold().map(drop)).collect();
-        if held.iter().any(|held| held.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock)) {
-            let message = "another cubebot is running this robot; use `cubebot start`, or stop that one first";
-            return Err(Failure::new(Code::Busy, message));
-        }
         let former = state.join("joints");
-        let doubt = replicas.iter().map(|replica| &replica.path).chain([&former]).find_map(|path| doubt_in(path));
-        let mut mark = Mark { replicas, doubt: None };
+        let mut mark = Mark { replicas: Vec::new(), doubt: None };
+        mark.move_to(paths)?;
+        let doubt = mark.doubt.take().map(|doubt| doubt.message).or_else(|| doubt_in(&former));
         let unwritable = mark.set(doubt.is_none());
         if unwritable.is_none() {
             let _ = fs::remove_file(former);
@@ -125,6 +121,23 @@ impl Mark {
         // What cannot be written now may not have been written by the last run either.
         mark.doubt = doubt.or(unwritable).map(|why| Failure::new(Code::Interrupted, why));
         Ok(mark)
+    }
+
+    /// Takes the copies at `paths` in place of those that it has, as when the robot's port is another. Its doubt is
+    /// then that of the new copies. If another program has one of them, nothing changes.
+    pub(super) fn move_to(&mut self, paths: Vec<PathBuf>) -> Result<(), Failure> {
+        let is_new = |path: &&PathBuf| self.replicas.iter().all(|replica| replica.path != **path);
+        let replica = |path: &PathBuf| Replica { path: path.clone(), file: None, written: None };
+        let mut new: Vec<Replica> = paths.iter().filter(is_new).map(replica).collect();
+        if new.iter_mut().any(|replica| replica.hold().is_err_and(|error| error.kind() == ErrorKind::WouldBlock)) {
+            let message = "another cubebot is running this robot; use `cubebot start`, or stop that one first";
+            return Err(Failure::new(Code::Busy, message));
+        }
+        let doubt = new.iter().find_map(|replica| doubt_in(&replica.path));
+        self.doubt = doubt.map(|why| Failure::new(Code::Interrupted, why));
+        self.replicas.retain(|replica| paths.contains(&replica.path));
+        self.replicas.append(&mut new);
+        Ok(())
     }
 
     /// Why the joints could not be taken to be at rest when the mark was opened.
@@ -143,10 +156,10 @@ impl Mark {
     }
 }
 
-impl Drop for Mark {
+impl Drop for Replica {
     /// A camera program that is being started shares our files for a moment, and would keep the lock.
     fn drop(&mut self) {
-        self.replicas.iter().flat_map(|replica| &replica.file).for_each(|file| drop(file.unlock()));
+        self.file.iter().for_each(|file| drop(file.unlock()));
     }
 }
 

@@ -12,5 +12,6 @@ mod wiring;
 
 pub(crate) use handle::{Lease, Motion, Motors};
 pub(crate) use mark::Mark;
-pub(crate) use order::{Event, Preparation};
+pub(crate) use order::{Event, Preparation, Setup};
+pub(crate) use position::Position;
 pub(crate) use wiring::Wiring;

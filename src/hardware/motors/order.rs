@@ -1,13 +1,16 @@
 //! What goes between the motors' handle and their worker.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::mpsc::SyncSender;
 use std::time::Instant;
 
+use super::wiring::Wiring;
 use crate::error::Failure;
 use crate::hardware::StopSignal;
-use crate::robot::Goal;
+use crate::hardware::drivers::Ports;
+use crate::robot::{Goal, RobotSettings};
 
 /// What is done about the position as a lease begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +34,8 @@ pub(super) enum Order {
     /// The joints may not be where they were sent, for this reason.
     Doubt(Failure),
     End,
+    /// Only wakes the worker, so that it finds the new [`Setup`] that waits for it.
+    Wake,
 }
 
 pub(crate) enum Event {
@@ -46,3 +51,15 @@ pub(super) struct Request {
     /// How many of its steps may be begun.
     pub allowed_steps: Arc<AtomicUsize>,
 }
+
+/// All that the worker works with.
+pub(crate) struct Setup {
+    pub robot: RobotSettings,
+    pub wiring: Wiring,
+    pub ports: Ports,
+    /// Where the copies of the mark lie.
+    pub mark_paths: Vec<PathBuf>,
+}
+
+/// A setup that waits for the worker, and where it says whether it has taken it.
+pub(super) type NewSetup = (Setup, SyncSender<Result<(), Failure>>);

@@ -10,49 +10,61 @@ use std::time::{Duration, Instant};
 use super::homing::Homing;
 use super::machine::Machine;
 use super::mark::Mark;
-use super::order::{Event, Order, Preparation, Request};
+use super::order::{Event, NewSetup, Order, Preparation, Request, Setup};
 use super::position::{Knowledge, Position};
 use super::wiring::Wiring;
 use crate::error::{Code, Failure};
-use crate::hardware::drivers::{Flow, MotorError, Ports, Watch};
+use crate::hardware::drivers::{Flow, MotorError, Watch};
 use crate::hardware::{Device, StopSignal};
-use crate::robot::{Goal, RobotSettings};
+use crate::robot::Goal;
 use crate::sync::lock;
 
 const IDLE_CHECK_EVERY: Duration = Duration::from_millis(200);
+
+const WENT_SLACK: &str = "the motors had to go slack for the new settings";
 
 /// How an order ended while the drivers stayed in order.
 type Ended = Result<(), Failure>;
 
 pub(super) struct Owner {
-    pub robot: RobotSettings,
-    pub wiring: Wiring,
-    pub ports: Ports,
+    pub setup: Setup,
     pub mark: Mark,
     pub knowledge: Arc<Mutex<Knowledge>>,
     pub inbox: Receiver<Request>,
+    pub new_setup: Arc<Mutex<Option<NewSetup>>>,
     /// The signal of the lease under way.
     pub lease: Option<StopSignal>,
+}
+
+/// Tells the drivers that the joints are `at` these angles, and gives them back.
+fn assume(machine: &mut Machine, mut at: Vec<f64>) -> Result<Vec<f64>, MotorError> {
+    (0..at.len()).try_for_each(|joint| machine.assume(joint, at[joint], &mut at))?;
+    Ok(at)
 }
 
 impl Owner {
     /// Opens the drivers, and serves until they fail or the program ends.
     pub fn serve(&mut self, device: &Device) -> Result<(), Failure> {
-        let mut machine = Machine::open(&self.wiring, &self.ports)?;
+        self.take_new_setup(device);
+        let mut machine = Machine::open(&self.setup.wiring, &self.setup.ports)?;
         // An order from before a failure must never be carried out after it.
         while self.inbox.try_recv().is_ok() {}
         lock(&self.knowledge).needs_homing = true;
-        lock(&self.knowledge).abilities = machine.abilities(self.robot.overlap);
-        let rest = self.assume_rest(&mut machine)?;
-        match self.position() {
-            // Only joints at rest stay known through a failure.
-            Position::Known(_) => self.set_known(rest),
-            // A person will have to move the joints by hand.
-            Position::Lost { .. } => machine.release(true)?,
-        }
+        // Only joints at rest stay known through a failure.
+        let rest = self.setup.wiring.mechanism.rest().to_vec();
+        self.begin_at(rest, &mut machine)?;
         device.set_ready();
         let mut idle_since = Some(Instant::now());
         while device.beat() {
+            if let Some(before) = self.take_new_setup(device) {
+                // The drivers of another robot are of no use.
+                if !Arc::ptr_eq(&before.ports.header, &self.setup.ports.header) {
+                    return Ok(());
+                }
+                self.guarded(device, |owner| owner.reconfigure(&mut machine, &before.wiring))?;
+                idle_since = Some(Instant::now());
+                device.set_ready();
+            }
             let Ok(request) = self.inbox.recv_timeout(IDLE_CHECK_EVERY) else {
                 self.guarded(device, |owner| owner.idle(&mut machine, &mut idle_since))?;
                 continue;
@@ -65,11 +77,55 @@ impl Owner {
         Ok(machine.release(true)?)
     }
 
-    /// Tells the drivers that the joints are at rest, and gives those angles.
-    fn assume_rest(&self, machine: &mut Machine) -> Result<Vec<f64>, MotorError> {
-        let mut at = self.wiring.mechanism.rest().to_vec();
-        (0..at.len()).try_for_each(|joint| machine.assume(joint, at[joint], &mut at))?;
-        Ok(at)
+    /// Tells drivers that are new, or have new settings, that the joints are `at` these angles.
+    fn begin_at(&self, at: Vec<f64>, machine: &mut Machine) -> Result<(), MotorError> {
+        lock(&self.knowledge).abilities = machine.abilities(self.setup.robot.overlap);
+        let at = assume(machine, at)?;
+        match self.position() {
+            Position::Known(_) => self.set_known(at),
+            // A person will have to move the joints by hand.
+            Position::Lost { .. } => machine.release(true)?,
+        }
+        Ok(())
+    }
+
+    /// Takes the setup that waits, if one does, and gives the one before. The drivers have yet to follow.
+    fn take_new_setup(&mut self, device: &Device) -> Option<Setup> {
+        let (setup, answer) = lock(&self.new_setup).take()?;
+        if let Err(taken) = self.mark.move_to(setup.mark_paths.clone()) {
+            let _ = answer.send(Err(taken));
+            return None;
+        }
+        device.set_opening();
+        let before = std::mem::replace(&mut self.setup, setup);
+        let mut knowledge = lock(&self.knowledge);
+        knowledge.position.carry_over(&before.wiring.mechanism, &self.setup.wiring.mechanism);
+        knowledge.wiring = self.setup.wiring.clone();
+        self.mark.doubt().into_iter().for_each(|why| knowledge.position.lose(why));
+        drop(knowledge);
+        self.update_mark();
+        let _ = answer.send(Ok(()));
+        Some(before)
+    }
+
+    /// Has the open drivers go from the wiring `before` to the present one.
+    fn reconfigure(&mut self, machine: &mut Machine, before: &Wiring) -> Result<(), MotorError> {
+        let drivers = before.drivers().into_iter().map(|(_, motors)| motors);
+        let mut going_slack = drivers.filter(|motors| !self.setup.wiring.has_same_connections(motors)).flatten();
+        let lose_position = || lock(&self.knowledge).position.lose(Failure::new(Code::Interrupted, WENT_SLACK));
+        if going_slack.any(|motor| motor.must_hold) {
+            lose_position();
+        }
+        // Whatever has changed, a switch may now be somewhere else.
+        lock(&self.knowledge).needs_homing = true;
+        let followed = machine
+            .reconfigure(before, &self.setup.wiring, &self.setup.ports)
+            .and_then(|()| self.begin_at(self.position().last_known().to_vec(), machine));
+        // After an error every driver is closed.
+        if followed.is_err() && before.motors.iter().any(|motor| motor.must_hold) {
+            lose_position();
+        }
+        followed
     }
 
     fn position(&self) -> Position {
@@ -82,7 +138,7 @@ impl Owner {
 
     /// Whether the joints are known to be at rest, with nobody about to move them.
     fn is_resting(&self) -> bool {
-        self.lease.is_none() && self.position().known().is_ok_and(|at| self.wiring.mechanism.is_at_rest(at))
+        self.lease.is_none() && self.position().known().is_ok_and(|at| self.setup.wiring.mechanism.is_at_rest(at))
     }
 
     fn update_mark(&mut self) {
@@ -115,7 +171,7 @@ impl Owner {
     fn idle(&mut self, machine: &mut Machine, idle_since: &mut Option<Instant>) -> Result<(), MotorError> {
         // A lease that was stopped can move nothing more, whether or not its end is heard of.
         self.lease.take_if(|stop| stop.is_raised());
-        let after_s = self.robot.release_after_s;
+        let after_s = self.setup.robot.release_after_s;
         let is_due = |since: &mut Instant| after_s > 0.0 && since.elapsed().as_secs_f64() >= after_s;
         if self.is_resting() && idle_since.take_if(is_due).is_some() {
             lock(&self.knowledge).needs_homing = true;
@@ -125,10 +181,11 @@ impl Owner {
     }
 
     fn carry_out(&mut self, request: &Request, machine: &mut Machine, device: &Device) -> Result<Ended, MotorError> {
-        let clock = self.ports.clock.clone();
+        let clock = self.setup.ports.clock.clone();
         let watch = Watch { device, stop: &request.stop, clock: clock.as_ref() };
         let may_be_lost = matches!(request.order, Order::Begin(Preparation::Reset | Preparation::ResetUnhomed));
         let flow = match (&request.order, self.position()) {
+            (Order::Wake, _) => Flow::Done,
             (Order::End, _) => {
                 self.lease = None;
                 Flow::Done
@@ -147,7 +204,12 @@ impl Owner {
             }
             (Order::Go { goal, pace }, position) => {
                 let mut at = position.known()?.to_vec();
-                let legs = match goal.legs(&self.wiring.mechanism, &at, *pace, machine.abilities(self.robot.overlap)) {
+                let legs = match goal.legs(
+                    &self.setup.wiring.mechanism,
+                    &at,
+                    *pace,
+                    machine.abilities(self.setup.robot.overlap),
+                ) {
                     Ok(legs) => legs,
                     // Only a person can help now, and that takes slack motors and a fault.
                     Err(stuck) if matches!(goal, Goal::Rest) => return Err(stuck.into()),
@@ -173,14 +235,14 @@ impl Owner {
         let mut at = position.last_known().to_vec();
         let was_lost = position.known().is_err();
         if was_lost {
-            at = self.assume_rest(machine)?;
+            at = assume(machine, self.setup.wiring.mechanism.rest().to_vec())?;
         }
         let homes = match preparation {
             Preparation::Usual => lock(&self.knowledge).needs_homing,
             Preparation::Reset => was_lost,
             Preparation::ResetUnhomed | Preparation::Unhomed => false,
         };
-        if homes && (Homing { machine, wiring: &self.wiring, at: &mut at, watch }).run()? == Flow::Stopped {
+        if homes && (Homing { machine, wiring: &self.setup.wiring, at: &mut at, watch }).run()? == Flow::Stopped {
             lock(&self.knowledge).position.lose(Failure::new(Code::Homing, "homing was stopped before it ended"));
             return machine.release(true).map(|()| Flow::Stopped);
         }

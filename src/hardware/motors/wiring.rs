@@ -73,6 +73,12 @@ impl Wiring {
         groups.map(|group| (group[0].0.opener, group.iter().map(|(_, motor)| *motor).collect())).collect()
     }
 
+    /// Whether one of its drivers has just these `motors` of another wiring, connected in the same way.
+    pub(super) fn has_same_connections(&self, motors: &[&Motor]) -> bool {
+        let connections = |motors: &[&Motor]| Vec::from_iter(motors.iter().map(|motor| motor.connection.clone()));
+        self.drivers().iter().any(|(_, own)| connections(own) == connections(motors))
+    }
+
     pub fn uses_board(&self) -> bool {
         self.kinds.iter().any(|kind| kind.board.is_some())
     }
@@ -113,6 +119,7 @@ fn kind_of(keys: &Section, joint: &Joint, board: &BoardSettings) -> Result<&'sta
 }
 
 fn bind(kind: &Kind, binder: &mut Binder) -> Result<Motor, Invalid> {
+    let earlier_claims = binder.claims.log.len();
     let drive = (kind.bind)(binder)?;
     let switch: Option<Switch> = binder.keys.get("home")?;
     if let Some(switch) = switch {
@@ -125,5 +132,16 @@ fn bind(kind: &Kind, binder: &mut Binder) -> Result<Motor, Invalid> {
     }
     let may_release = (kind.is_absolute || switch.is_some()) && binder.joint.role != Role::Jaw;
     let release_when_idle = binder.keys.get("release_when_idle")?.unwrap_or(may_release);
-    Ok(Motor { joint: binder.index, reversed: binder.reversed, switch, release_when_idle, drive })
+    let table_name = kind.board.map(|_| "board").or(kind.table.map(|(name, _)| name));
+    let table: Option<toml::Table> = table_name.map(|name| binder.config.get(name)).transpose()?.flatten();
+    let claims = &binder.claims.log[earlier_claims..];
+    Ok(Motor {
+        joint: binder.index,
+        reversed: binder.reversed,
+        switch,
+        release_when_idle,
+        must_hold: !kind.is_absolute && switch.is_none(),
+        connection: format!("{} {} {} {table:?} {claims:?}", binder.index, binder.joint.name, kind.name),
+        drive,
+    })
 }

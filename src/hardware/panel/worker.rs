@@ -2,7 +2,7 @@
 //! and the light's pattern is a number that others set.
 
 use std::sync::atomic::{AtomicBool, AtomicU16, Ordering};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -55,7 +55,12 @@ impl Panel {
 
     /// The next gesture that stopped nothing, and its time, if there is one within `timeout`.
     pub fn gesture(&self, timeout: Duration) -> Option<(Gesture, Instant)> {
-        lock(&self.gestures).recv_timeout(timeout).ok()
+        let gesture = lock(&self.gestures).recv_timeout(timeout);
+        // A panel that has quit must not make its reader spin.
+        if gesture == Err(RecvTimeoutError::Disconnected) {
+            thread::sleep(timeout);
+        }
+        gesture.ok()
     }
 
     pub fn is_down(&self) -> bool {

@@ -8,7 +8,11 @@ pub(crate) const NO_PIN: &str = "is missing; give the pin's GPIO (BCM) number";
 
 /// Each thing in use, with the key that uses it and the purpose for which others may too.
 #[derive(Default)]
-pub(crate) struct Claims(BTreeMap<String, (String, Option<Shared>)>);
+pub(crate) struct Claims {
+    users: BTreeMap<String, (String, Option<Shared>)>,
+    /// Every claim so far in words, in the order in which they were made.
+    pub log: Vec<String>,
+}
 
 /// What several motors may have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +26,8 @@ pub(crate) enum Shared {
 
 impl Claims {
     pub(crate) fn take(&mut self, what: String, key: &str, shared: Option<Shared>) -> Result<(), Invalid> {
-        match self.0.insert(what.clone(), (key.to_owned(), shared)) {
+        self.log.push(format!("{key}: {what}"));
+        match self.users.insert(what.clone(), (key.to_owned(), shared)) {
             Some((other, theirs)) if shared.is_none() || shared != theirs => {
                 Err(Invalid::new(key, format!("uses {what}, and so does `{other}`; give one of them another")))
             }

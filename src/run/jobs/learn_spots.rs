@@ -1,9 +1,10 @@
 //! How cameras at a cube's corners learn: from moves on a solved cube, and later from each solve.
 
-use crate::cube::{FaceMove, Places, sticker_name};
+use crate::cube::{Cube, FaceMove, Places, sticker_name};
 use crate::error::Failure;
 use crate::records::{FrameUse, PlannedStep};
 use crate::robot::{Ending, Pose, Step};
+use crate::run::known_cube::KnownCube;
 use crate::run::rig::Rig;
 use crate::run::tools::photographer::Capture;
 use crate::run::tools::progress::{Progress, RunStage};
@@ -13,7 +14,7 @@ use crate::vision::{self, Calibration};
 
 /// Makes the lesson's moves and takes them back, so that the cube ends as it began, whichever motor is
 /// really on which face. Then it writes what the pictures have shown.
-pub(crate) fn take_lesson(tools: &mut Tools) -> Result<(), Failure> {
+pub(crate) fn learn_spots(tools: &mut Tools) -> Result<(), Failure> {
     let stage = tools.journal.enter(RunStage::Execute);
     let driven = tools.rig.description.mechanism().driven_faces();
     let groups = vision::lesson(&driven);
@@ -39,6 +40,8 @@ pub(crate) fn take_lesson(tools: &mut Tools) -> Result<(), Failure> {
     if let Ok(discovery) = &discovery {
         tools.rig.calibration.edit(|document| discovery.write_into(document))?;
         tools.journal.decide(tell_unseen(discovery.unseen()));
+        // Whoever asks for a lesson says that the cube is solved, and the pictures have borne that out.
+        tools.mover.know_cube(KnownCube::told(Cube::SOLVED, None), Places::NONE, 0);
     }
     let calibration = tools.rig.calibration.in_force().calibration;
     for capture in first {

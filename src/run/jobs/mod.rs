@@ -6,3 +6,4 @@ pub(super) mod measure;
 pub(super) mod mounting;
 pub(super) mod replay;
 pub(super) mod tune;
+pub(super) mod work;

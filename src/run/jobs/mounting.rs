@@ -48,14 +48,19 @@ struct SurveyShot {
 
 /// The mountings that fit. Of a turntable and a mirror that are both the wrong way round the camera
 /// can tell nothing, so with `table_in_doubt` there are two, which differ in just that.
-pub(crate) fn survey(rig: &Rig, permit: &mut Permit, table_in_doubt: bool) -> Result<Vec<Mounting>, Failure> {
-    let progress = Mutex::new(Progress::new(0, "survey", false));
+pub(crate) fn survey(
+    rig: &Rig,
+    permit: &mut Permit,
+    progress: &Mutex<Progress>,
+    table_in_doubt: bool,
+) -> Result<Vec<Mounting>, Failure> {
     let stop = permit.signal().clone();
     let _lamp = rig.light_up(&stop)?;
-    let journal = Journal::new(&progress);
+    let journal = Journal::new(progress);
     let mut lease = rig.motors.lease(permit, Preparation::Usual)?;
     let fitting = settle(&mut Tools::new(rig, &mut lease, stop, &journal), table_in_doubt);
-    let parked = lease.go(Goal::Rest, rig.description.pace());
+    let pace = rig.description.pace_at(journal.progress().speed_percent);
+    let parked = lease.go(Goal::Rest, pace);
     fitting.and_then(|fitting| parked.map(|()| fitting))
 }
 

@@ -81,7 +81,7 @@ fn stored_spots(
     }
     let mut scan = Scan::default();
     for (file, view) in record.pictures.iter().zip(views(robot.mechanism(), 0, robot.cameras.len(), calibration)) {
-        let from = Viewpoint { view, lying: Orientation::HOME, twists: 0 };
+        let from = Viewpoint { view, lying: Orientation::HOME, twists: 0, pauses: 0 };
         let shot = Shot::new(stored_picture(folder, record, file)?.into(), from, calibration);
         shot.found.clone().map_err(|why| Failure { message: format!("{file}: {why}"), ..why })?;
         scan.add(file.clone(), shot);
@@ -101,8 +101,9 @@ fn stored_faces(
         let shot = shot.as_ref().ok_or_else(missing)?;
         let jpeg = stored_picture(folder, record, &shot.file)?;
         let views = robot.mechanism().distinct_views().into_iter();
-        let mut from =
-            views.flat_map(|view| Orientation::all().map(|lying| Viewpoint { view: view.clone(), lying, twists: 0 }));
+        let mut from = views.flat_map(|view| {
+            Orientation::all().map(|lying| Viewpoint { view: view.clone(), lying, twists: 0, pauses: 0 })
+        });
         stored.push((
             &shot.file,
             jpeg,

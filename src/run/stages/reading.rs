@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::classify::classify;
-use super::scan::{look_again, scan};
+use super::scan::{look_again, scan, take_reading};
 use super::solve::EarlySearch;
 use crate::cube::Cube;
 use crate::error::{Code, Failure};
@@ -33,7 +33,7 @@ pub(crate) fn read_cube(
     loop {
         let refusal = match classify(tools.journal, &pictures, &tools.photographer.calibration, correction) {
             Ok(reading) => {
-                tools.mover.know_cube(reading.cube.stickers(), reading.overruled);
+                take_reading(tools, &reading, &pictures, correction);
                 return Ok(ReadCube { reading, scan: pictures, early });
             }
             Err(refusal) => refusal,

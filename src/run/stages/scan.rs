@@ -1,10 +1,11 @@
 //! The scan stage: from a cube in the robot to pictures of all that the cameras can be shown.
 
 use super::solve::EarlySearch;
-use crate::cube::{Cube, Places};
+use crate::cube::{Cube, Orientation, Places};
 use crate::error::Failure;
 use crate::records::FrameUse;
 use crate::robot::Ending;
+use crate::run::known_cube::{CubeSource, KnownCube};
 use crate::run::tools::journal::Journal;
 use crate::run::tools::progress::RunStage;
 use crate::run::tools::shot::{Scan, Shot};
@@ -24,19 +25,42 @@ fn look_here(tools: &mut Tools, scan: &mut Scan) -> Result<(), Failure> {
     missing.map_or(Ok(()), Err)
 }
 
-/// For a job that needs a cube, but not its colours. If the cube looks like the one that the last run
-/// left, it is taken for that.
+/// Takes what `scan` was read as for the cube in the robot. `given` is what the request has said of it.
+pub(crate) fn take_reading(tools: &mut Tools, reading: &Reading, scan: &Scan, given: Option<Cube>) {
+    // The same pieces with other centres read as another cube, so one that reads as expected has its centres too.
+    let expected = tools.journal.progress().expected.take().filter(|expected| expected.centres_known);
+    let is_vouched_for = [given, expected.map(|expected| expected.cube())].contains(&Some(reading.cube));
+    let centres_known = reading.centres_seen || is_vouched_for || tools.mover.centres_known();
+    let pauses = scan.shots().map(|shot| shot.from.pauses).min().unwrap_or_default();
+    tools.mover.know_cube(KnownCube::seen(reading, centres_known), reading.overruled, pauses);
+}
+
+/// For a job that needs a cube, but not its colours. Cameras that see the whole cube read it. Otherwise it is taken
+/// for the one that is expected, if it looks like that.
 pub(crate) fn find_cube(tools: &mut Tools) -> Result<(), Failure> {
+    let robot = &tools.rig.description;
     let mut scan = Scan::default();
-    if tools.rig.description.keeps_watch() {
+    if robot.reads_spots() {
+        if robot.check_spots(&tools.photographer.calibration).is_ok() {
+            tools.look(|_| true)?.into_iter().for_each(|shot| scan.add(String::new(), shot));
+            if let Ok(reading) = vision::classify(&scan.look(), &tools.photographer.calibration) {
+                take_reading(tools, &reading, &scan, None);
+            }
+        }
+        return Ok(());
+    }
+    if robot.keeps_watch() {
         let _stage = tools.journal.enter(RunStage::Scan);
         look_here(tools, &mut scan)?;
     }
-    let Some(known) = tools.journal.progress().known.clone() else { return Ok(()) };
+    let Some(expected) = tools.journal.progress().expected.take() else { return Ok(()) };
     let agrees =
-        |shot: &Shot, reading: &Reading| reading.check(&shot.look(), &known.lying).agreement == Agreement::Agrees;
-    if scan.shots().all(|shot| known.reading.as_ref().is_some_and(|reading| agrees(shot, reading))) {
-        tools.mover.know_cube(known.lying, Places::NONE);
+        |shot: &Shot, reading: &Reading| reading.check(&shot.look(), &expected.lying).agreement == Agreement::Agrees;
+    if scan.shots().all(|shot| expected.reading.as_ref().is_some_and(|reading| agrees(shot, reading))) {
+        let pauses = tools.mover.track().pauses;
+        // One face is no sight of the whole cube.
+        let source = if expected.source == CubeSource::Seen { CubeSource::Moves } else { expected.source };
+        tools.mover.know_cube(KnownCube { held: Orientation::HOME, source, ..expected }, Places::NONE, pauses);
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::run::settings::SolverSettings;
 use crate::run::tools::journal::Journal;
 use crate::run::tools::progress::RunStage;
 use crate::solve::{Costs, Engine, Limits, Method, Options, Stage, StepCost, TableOptions, solve_in_stages};
-use crate::vision::Reading;
+use crate::vision::Rgb;
 
 /// All that the search knows of a robot.
 pub(crate) fn costs(mechanism: &Mechanism) -> Costs {
@@ -30,6 +30,17 @@ pub(crate) fn costs(mechanism: &Mechanism) -> Costs {
 pub(crate) fn engine(description: &Description) -> Engine {
     let memory_mb = description.solver.memory_mb.map(|mb| mb.0);
     Engine::new(costs(description.mechanism()), TableOptions { folder: Some(files::cache_folder()), memory_mb })
+}
+
+/// Whether the engine of `one` serves `other` as well, so that its tables need not be loaded again.
+pub(crate) fn same_engine(one: &Description, other: &Description) -> bool {
+    let steps = |robot: &Description| -> Vec<_> {
+        let mechanism = robot.mechanism();
+        let from =
+            |stance| mechanism.steps_from(stance).iter().map(move |it| (stance, it.to, it.ms, it.effect.clone()));
+        (0..mechanism.stances()).flat_map(from).collect()
+    };
+    one.solver.memory_mb == other.solver.memory_mb && steps(one) == steps(other)
 }
 
 /// What is to be solved, and from where.
@@ -64,9 +75,8 @@ pub(crate) enum Approach {
 
 impl Approach {
     /// A taught method has its cross on white: the face whose weakest channel is the strongest.
-    pub fn new(method: Method, reading: Option<&Reading>, early: Option<EarlySearch>) -> Approach {
-        let whitest = reading
-            .map(Reading::colours)
+    pub fn new(method: Method, colours: Option<[Rgb; 6]>, early: Option<EarlySearch>) -> Approach {
+        let whitest = colours
             .and_then(|colours| Face::ALL.into_iter().max_by_key(|face| colours[face.index()].into_iter().min()));
         match method {
             Method::Kociemba => Approach::Fastest(early),

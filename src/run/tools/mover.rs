@@ -9,6 +9,7 @@ use crate::error::Failure;
 use crate::hardware::motors::{Event, Lease, Motion};
 use crate::hardware::{Cause, StopSignal, Stopper};
 use crate::robot::{Goal, Pose, Step};
+use crate::run::known_cube::{CubeSource, KnownCube};
 
 /// How often the caller gets a turn while the joints move.
 const TURN_EVERY: Duration = Duration::from_millis(5);
@@ -26,6 +27,8 @@ pub(crate) struct Track {
     pub misread: Places,
     /// The quarter twists since the run began.
     pub twists: usize,
+    /// The pauses since the run began. Anything may happen to the cube in one.
+    pub pauses: usize,
 }
 
 impl Track {
@@ -36,6 +39,7 @@ impl Track {
             stickers: self.stickers.map(|stickers| stickers.after(&turns)),
             misread: self.misread.after(&turns),
             twists: self.twists + step.quarter_twists(),
+            pauses: self.pauses,
         }
     }
 
@@ -63,6 +67,10 @@ pub(crate) struct Mover<'a, 'm> {
     pub pace: f64,
     track: Track,
     still_since: Instant,
+    /// The whole cube has not been seen since the last pause.
+    is_unchecked: bool,
+    /// Its centres were seen or vouched for. They stay on their shafts through any slip, but not through a pause.
+    centres_known: bool,
 }
 
 impl<'a, 'm> Mover<'a, 'm> {
@@ -79,8 +87,10 @@ impl<'a, 'm> Mover<'a, 'm> {
             journal,
             stopping,
             pace,
-            track: Track { pose: Pose::START, stickers: None, misread: Places::NONE, twists: 0 },
+            track: Track { pose: Pose::START, stickers: None, misread: Places::NONE, twists: 0, pauses: 0 },
             still_since: since,
+            is_unchecked: false,
+            centres_known: false,
         }
     }
 
@@ -101,13 +111,40 @@ impl<'a, 'm> Mover<'a, 'm> {
     pub fn forget_cube(&mut self) {
         self.track.pose.orientation = Orientation::HOME;
         self.track.stickers = None;
-        self.journal.progress().lying = None;
+        self.journal.progress().known = None;
     }
 
-    pub fn know_cube(&mut self, stickers: Stickers, misread: Places) {
-        self.track.stickers = Some(stickers);
+    /// `cube` lies as it did when its faces were named, and was known to be so after that many `pauses`.
+    pub fn know_cube(&mut self, cube: KnownCube, misread: Places, pauses: usize) {
+        self.track.stickers = Some(cube.lying);
         self.track.misread = misread;
-        self.journal.progress().lying = self.track.lying();
+        self.is_unchecked = pauses != self.track.pauses;
+        self.centres_known = cube.centres_known && !self.is_unchecked;
+        let lying = cube.lying.after(&self.track.pose.orientation.rotations());
+        self.journal.progress().known = Some(KnownCube { lying, centres_known: self.centres_known, ..cube });
+    }
+
+    /// Notes that the last look has borne the cube out.
+    pub fn confirm_cube(&mut self, centres_known: bool) {
+        self.is_unchecked = false;
+        self.centres_known = centres_known;
+        if let Some(known) = &mut self.journal.progress().known {
+            known.source = CubeSource::Seen;
+            known.centres_known = centres_known;
+        }
+    }
+
+    pub fn centres_known(&self) -> bool {
+        self.centres_known
+    }
+
+    /// Whether nothing but this run's steps can have changed the cube since it was last known.
+    pub fn is_cube_untouched(&self) -> bool {
+        !self.is_unchecked
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.journal.progress().pause.is_on()
     }
 
     /// Counts the joints' position as lost.
@@ -118,6 +155,12 @@ impl<'a, 'm> Mover<'a, 'm> {
     /// Waits for as long as the run is paused. Anything may happen to the cube meanwhile.
     pub fn sit_out_pause(&mut self) -> Result<(), Failure> {
         let holds = || self.journal.progress().pause.holds();
+        if holds().is_some() {
+            self.track.pauses += 1;
+            self.is_unchecked = true;
+            self.centres_known = false;
+            self.journal.progress().expected = None;
+        }
         while let Some(waited) = holds() {
             if waited > LONGEST_PAUSE {
                 self.stopping.1.stop(Cause::LongPause);
@@ -172,7 +215,12 @@ impl<'a, 'm> Mover<'a, 'm> {
                 self.still_since = time;
                 ends.push(time);
                 let mut progress = self.journal.progress();
-                progress.lying = self.track.lying();
+                if let Some((known, lying)) = progress.known.as_mut().zip(self.track.lying()) {
+                    known.lying = lying;
+                    if step.quarter_twists() > 0 {
+                        known.source = CubeSource::Moves;
+                    }
+                }
                 progress.step_ms = progress.step_ms + u64::from(step.ms);
             }
         }
@@ -189,7 +237,7 @@ mod tests {
     fn a_half_spin_passes_through_a_quarter_spin_and_a_flip_through_nothing() {
         let mechanism = Source::new("robot.toml", "[robot]").read_with(RobotSettings::read).unwrap().mechanism;
         let named = |name: &'static str| mechanism.steps_from(0).iter().filter(move |step| step.name == name);
-        let start = Track { pose: Pose::START, stickers: None, misread: Places::NONE, twists: 0 };
+        let start = Track { pose: Pose::START, stickers: None, misread: Places::NONE, twists: 0, pauses: 0 };
         let halfway = |name| {
             let tracks = named(name).flat_map(|step| start.halfway_through(step));
             tracks.map(|track| track.pose.orientation).collect::<Vec<_>>()

@@ -1,4 +1,4 @@
-//! A person's wish that a run should wait between its steps.
+//! A person's request that a run should wait between its steps.
 
 use std::time::{Duration, Instant};
 
@@ -19,8 +19,8 @@ pub(crate) struct Pause {
 }
 
 impl Pause {
-    pub fn take(&mut self, wish: PauseRequest) {
-        self.steps_left = match wish {
+    pub fn take(&mut self, request: PauseRequest) {
+        self.steps_left = match request {
             PauseRequest::Pause => Some(0),
             PauseRequest::Step => Some(1),
             PauseRequest::Resume => None,
@@ -29,6 +29,11 @@ impl Pause {
 
     pub fn is_on(&self) -> bool {
         self.steps_left.is_some()
+    }
+
+    /// Whether the run has come to a halt, and waits.
+    pub fn is_holding(&self) -> bool {
+        self.steps_left == Some(0) && self.waiting_since.is_some()
     }
 
     /// For how long the run has had to wait, if it must go on waiting. The run asks until it need not.

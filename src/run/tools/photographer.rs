@@ -100,7 +100,7 @@ pub(crate) fn views(mechanism: &Mechanism, stance: usize, cameras: usize, calibr
 }
 
 pub(crate) fn viewpoint(view: &View, track: Track) -> Viewpoint {
-    Viewpoint { view: view.clone(), lying: track.pose.orientation, twists: track.twists }
+    Viewpoint { view: view.clone(), lying: track.pose.orientation, twists: track.twists, pauses: track.pauses }
 }
 
 impl Drop for Photographer<'_> {

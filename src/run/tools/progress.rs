@@ -7,9 +7,11 @@ use std::time::{Instant, SystemTime};
 
 use super::pause::Pause;
 use super::shot::{Scan, Shot};
-use crate::cube::{Cube, Stickers};
-use crate::records::{FaceShot, PlannedStep, Record, StageTime, TaughtStage, VERSION};
-use crate::vision::{self, Calibration, Reading, Refusal, Rgb};
+use crate::cube::Cube;
+use crate::error::{Failure, printable};
+use crate::records::{FaceShot, Outcome, PlannedStep, Record, StageTime, TaughtStage, VERSION};
+use crate::run::known_cube::KnownCube;
+use crate::vision::{self, Calibration, Reading, Refusal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -22,24 +24,21 @@ pub(crate) enum RunStage {
     Verify,
 }
 
-/// The cube that a run has left in the robot.
-#[derive(Clone)]
-pub(crate) struct KnownCube {
-    pub lying: Stickers,
-    /// How its colours look, if a camera has seen them.
-    pub(crate) reading: Option<Reading>,
+/// How a run has gone to its end.
+pub(crate) struct Conclusion {
+    pub(in crate::run) outcome: Outcome,
+    /// What was not seen, where a person might expect that it was.
+    pub(in crate::run) remark: Option<&'static str>,
 }
 
-impl KnownCube {
-    pub fn colours(&self) -> Option<[Rgb; 6]> {
-        self.reading.as_ref().map(Reading::colours)
-    }
+impl Conclusion {
+    pub const DONE: Conclusion = Conclusion { outcome: Outcome::Done, remark: None };
 }
 
 #[derive(Clone)]
 pub(crate) struct Progress {
     pub id: u64,
-    job: &'static str,
+    pub job: &'static str,
     simulated: bool,
     started_at: SystemTime,
     pub(crate) started: Instant,
@@ -54,13 +53,15 @@ pub(crate) struct Progress {
     pub(crate) moves: Option<String>,
     pub(crate) steps: Vec<PlannedStep>,
     pub(crate) steps_done: usize,
-    /// The stickers as they should lie in the robot now, once they are known.
-    pub(crate) lying: Option<Stickers>,
     pub(crate) step_ms: u64,
     pub(crate) decisions: Vec<String>,
     pub pause: Pause,
-    /// At the start, what the run before has left; once it has ended well, what it leaves itself.
+    /// What was known of the cube when the run began. It counts once a picture agrees, or where there is no camera.
+    pub expected: Option<KnownCube>,
+    /// The cube as it should lie now.
     pub known: Option<KnownCube>,
+    /// Whether that still holds now that the run is over.
+    pub(crate) leaves_cube_known: bool,
     pub(crate) method: Option<String>,
     pub(crate) pattern: Option<String>,
     pub(crate) speed_percent: Option<f64>,
@@ -85,7 +86,8 @@ impl Progress {
             moves: None,
             steps: Vec::new(),
             steps_done: 0,
-            lying: None,
+            expected: None,
+            leaves_cube_known: false,
             step_ms: 0,
             decisions: Vec::new(),
             pause: Pause::default(),
@@ -98,11 +100,26 @@ impl Progress {
         }
     }
 
-    /// The cube as it lies now, with the reading of this run or of an earlier one.
-    pub(crate) fn cube_now(&self) -> Option<KnownCube> {
-        let own = self.verdict.as_ref().and_then(|verdict| verdict.as_ref().ok());
-        let reading = own.or_else(|| self.known.as_ref()?.reading.as_ref());
-        Some(KnownCube { lying: self.lying?, reading: reading.cloned() })
+    /// What is known of the cube after the run.
+    pub fn cube_left(&self) -> Option<KnownCube> {
+        self.known.clone().filter(|_| self.leaves_cube_known)
+    }
+
+    /// Ends the run, and gives its record.
+    pub fn finish(&mut self, result: Result<Conclusion, Failure>) -> Record {
+        self.stage = None;
+        self.leaves_cube_known &= result.is_ok();
+        let record = self.to_record();
+        match result {
+            Ok(Conclusion { outcome, remark }) => {
+                tracing::info!(%outcome, ms = record.ms, "the run has ended");
+                Record { outcome: Some(outcome), message: remark.map(str::to_owned), ..record }
+            }
+            Err(failure) => {
+                tracing::warn!(error = %failure.code, "{}", printable(&failure.message));
+                record.ended_by(&failure)
+            }
+        }
     }
 
     /// The record of all this, with no outcome.
@@ -138,11 +155,11 @@ impl Progress {
             pictures: self.scan.by_spots().into_iter().map(|(file, _)| file.to_owned()).collect(),
             cube: read.map(|(stickers, _)| stickers.to_string()).or(self.given.map(|cube| cube.to_string())),
             doubtful: refusal.map_or(Vec::new(), |refusal| refusal.doubtful().to_vec()),
-            colours: read.map(|(_, colours)| colours).or_else(|| self.lying.and(self.known.as_ref())?.colours()),
+            colours: read.map(|(_, colours)| colours).or_else(|| self.known.as_ref()?.colours),
             moves: self.moves.clone(),
             steps: self.steps.clone(),
             steps_done: self.steps_done,
-            lying: self.lying.map(|stickers| stickers.to_string()),
+            lying: self.known.as_ref().map(|known| known.lying.to_string()),
             step_ms: self.step_ms,
             decisions: self.decisions.clone(),
             method: self.method.clone(),

@@ -19,6 +19,8 @@ pub(crate) struct Viewpoint {
     pub lying: Orientation,
     /// The quarter twists that the run had made by then.
     pub twists: usize,
+    /// The pauses that it had sat out.
+    pub pauses: usize,
 }
 
 impl Viewpoint {

@@ -9,11 +9,11 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
-use super::changes::Changes;
+use crate::config::Changes;
 use crate::cube::sticker_name;
 use crate::daemon::Controller;
 use crate::error::Failure;
-use crate::run::decode_frame;
+use crate::run::{Description, decode_frame};
 use crate::vision::{self, Calibration};
 use crate::web::server::request::{App, Body, Robot, blocking};
 use crate::web::server::route::Route;
@@ -53,8 +53,7 @@ fn describe_spots(controller: &Controller, number: usize, calibration: &Calibrat
 }
 
 /// Seeing no face, or having no frame, is an answer and no failure.
-fn describe(controller: &Controller, calibration: &Calibration) -> Value {
-    let robot = controller.description();
+fn describe(controller: &Controller, robot: &Description, calibration: &Calibration) -> Value {
     if robot.reads_spots() {
         let pictures: Vec<Value> =
             (0..robot.cameras.len()).map(|number| describe_spots(controller, number, calibration)).collect();
@@ -77,8 +76,7 @@ async fn view(State(app): State<App>, Robot(controller): Robot) -> Result<Json<V
         return Ok(Json(view.clone()));
     }
     blocking(move || {
-        let calibration = controller.calibration().calibration;
-        let view = describe(&controller, &calibration);
+        let view = describe(&controller, &controller.rig()?.description, &controller.calibration()?.calibration);
         *cache = Some((Instant::now(), view.clone()));
         Ok(Json(view))
     })
@@ -94,14 +92,15 @@ async fn preview(
     let one_at_a_time = app.latest_face.clone().lock_owned().await;
     blocking(move || {
         let _held = one_at_a_time;
-        let source = controller.calibration().source;
-        Ok(Json(describe(&controller, &Calibration::parse(&source.edited(changes.edit(2..=2)?)?)?)))
+        let source = controller.calibration()?.source;
+        let tried = Calibration::parse(&source.edited(changes.edit(2..=2)?)?)?;
+        Ok(Json(describe(&controller, &controller.rig()?.description, &tried)))
     })
     .await
 }
 
 async fn calibration(Robot(controller): Robot) -> Result<Json<Value>, Failure> {
-    let source = controller.calibration().source;
+    let source = controller.calibration()?.source;
     Ok(Json(json!({ "file": source.path().to_string_lossy(), "values": source.parse::<toml::Table>()? })))
 }
 

@@ -9,12 +9,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::daemon::{Controller, JobRequest, Jog, LoopRequest, RunOptions, RunReport, SystemAction};
+use crate::daemon::{
+    Controller, CubeRequest, CubeStatus, JobRequest, Jog, LoopRequest, RunOptions, RunReport, SystemAction,
+};
 use crate::error::{Code, Failure};
 use crate::hardware::Cause;
 use crate::records;
 use crate::run::PauseRequest;
-use crate::web::server::request::{Accepted, App, Asked, Body, Robot, Role, accepted, blocking, unreadable};
+use crate::web::server::request::{Accepted, App, Asked, Body, Caller, Robot, accepted, blocking, unreadable};
 use crate::web::server::route::{Route, schema_of};
 
 const VISITORS_JOBS: [&str; 2] = ["solve", "scramble"];
@@ -27,16 +29,20 @@ struct SystemRequest {
 }
 
 pub(crate) fn routes() -> Vec<Route> {
-    let wish = |name, summary, wish: PauseRequest| {
-        Route::post(name, summary, async move |Robot(robot): Robot| robot.request_pause(wish).map(accepted))
+    let pause_route = |name, summary, request: PauseRequest| {
+        Route::post(name, summary, async move |Robot(robot): Robot| robot.request_pause(request).map(accepted))
     };
     let others = [
         Route::post("stop", "Stops at once. It is never refused, and needs no body", stop).for_visitors(),
         Route::post("reset", "Brings the joints to rest after a stop, a jog or a fault", reset),
-        wish("pause", "Holds the run after the step under way", PauseRequest::Pause),
-        wish("step", "Makes one step of a run, and holds it again", PauseRequest::Step),
-        wish("resume", "Lets a paused run go on", PauseRequest::Resume),
+        pause_route("pause", "Holds the run after the step under way", PauseRequest::Pause),
+        pause_route("step", "Makes one step of a run, and holds it again", PauseRequest::Step),
+        pause_route("resume", "Lets a paused run go on", PauseRequest::Resume),
         Route::post("jog", "Moves one joint, or makes one step", jog).takes::<Jog>(),
+        Route::post("cube", "Says what lies in the robot, and moves nothing", tell_cube)
+            .takes::<CubeRequest>()
+            .gives::<CubeStatus>()
+            .for_visitors(),
         Route::post("loop", "Scrambles and solves in turn", start_loop).takes::<LoopRequest>(),
         Route::post("loop/end", "Ends the loop after the run under way", end_loop),
         Route::post("system", "Switches the computer off, or does something else that needs root", system)
@@ -53,7 +59,7 @@ fn job_route(variant: &Value) -> Route {
     let options = schema_of::<RunOptions>();
     RunOptions::KEYS.into_iter().for_each(|key| body["properties"][key] = options["properties"][key].clone());
     let name = job.clone();
-    let handler = move |robot, role, asked, body| start(name, robot, role, asked, body);
+    let handler = move |robot, caller, asked, body| start(name, robot, caller, asked, body);
     let route = Route::post(&job, &text(&variant["description"]), handler).with_body(body).gives::<RunReport>();
     if VISITORS_JOBS.contains(&job.as_str()) { route.for_visitors() } else { route }
 }
@@ -61,7 +67,7 @@ fn job_route(variant: &Value) -> Route {
 async fn start(
     job: String,
     Robot(robot): Robot,
-    Extension(role): Extension<Role>,
+    Extension(caller): Extension<Caller>,
     Asked(asked): Asked,
     Body(mut body): Body<Map<String, Value>>,
 ) -> Accepted {
@@ -70,7 +76,7 @@ async fn start(
     let request: JobRequest = serde_json::from_value(json!({ "job": job, "body": body })).map_err(unreadable)?;
     // A visitor could not let it go on.
     if options.paused {
-        role.must_be_owner()?;
+        caller.role.must_be_owner()?;
     }
     let starter = robot.clone();
     let id = blocking(move || starter.start(request.assignment(options)?, asked)).await?;
@@ -87,7 +93,7 @@ async fn end_of(robot: &Controller, id: u64) -> Result<RunReport, Failure> {
             return Ok(ended);
         }
         if status.run.is_none_or(|run| run.id != id) {
-            let folder = robot.folder_of(id);
+            let folder = robot.archive.folder_of(id);
             let missed =
                 move |_| Failure::new(Code::NotFound, format!("run {id} has ended, and its record is not kept"));
             return blocking(move || records::read(&folder).map(RunReport::from).map_err(missed)).await;
@@ -98,16 +104,20 @@ async fn end_of(robot: &Controller, id: u64) -> Result<RunReport, Failure> {
 
 /// The body is not waited for.
 async fn stop(State(app): State<App>) -> Accepted {
-    app.site.desk.stop(Cause::Request);
+    app.controller.stopper().stop(Cause::Request);
     Ok(accepted(()))
 }
 
 async fn reset(Robot(robot): Robot, Asked(asked): Asked) -> Accepted {
-    robot.reset(asked).map(accepted)
+    blocking(move || robot.reset(asked)).await.map(accepted)
 }
 
 async fn jog(Robot(robot): Robot, Asked(asked): Asked, Body(jog): Body<Jog>) -> Accepted {
-    robot.jog(&jog, asked).map(accepted)
+    blocking(move || robot.jog(&jog, asked)).await.map(accepted)
+}
+
+async fn tell_cube(Robot(robot): Robot, Body(request): Body<CubeRequest>) -> Result<Json<CubeStatus>, Failure> {
+    blocking(move || robot.tell_cube(&request)).await.map(Json)
 }
 
 async fn start_loop(Robot(robot): Robot, Asked(asked): Asked, Body(request): Body<LoopRequest>) -> Accepted {
@@ -120,5 +130,5 @@ async fn end_loop(Robot(robot): Robot) -> Accepted {
 }
 
 async fn system(State(app): State<App>, Body(SystemRequest { action }): Body<SystemRequest>) -> Accepted {
-    blocking(move || app.site.desk.ask_system(action)).await.map(accepted)
+    blocking(move || app.controller.ask_system(action)).await.map(accepted)
 }

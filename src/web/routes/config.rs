@@ -8,17 +8,17 @@ use axum::extract::State;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_64;
+use toml_edit::DocumentMut;
 
-use super::changes::Changes;
-use crate::app::site::Site;
-use crate::config::file::Config;
+use crate::access::check_listen;
 use crate::config::presets::PRESETS;
-use crate::config::{cubotino, positions};
+use crate::config::{
+    Changes, Config, Replacement, cubotino, positions, revision_of, same_settings, tables, with_listen,
+};
 use crate::daemon::State as RobotState;
 use crate::error::{Code, Failure};
-use crate::settings::{self, Source, suggest};
-use crate::web::server::request::{App, Body, Robot, blocking};
+use crate::settings::{Source, suggest};
+use crate::web::server::request::{App, Body, blocking};
 use crate::web::server::route::Route;
 
 /// The longest config, with room for JSON's escapes.
@@ -26,7 +26,7 @@ const MOST_BYTES: usize = 512 * 1024;
 /// No key of a config lies deeper.
 const MOST_PARTS: usize = 6;
 
-/// What is to become of the config. With none of `text`, `preset` and `undo`, it is the file as it is.
+/// What is to become of the config. With nothing in it, that is the file as it is, with any edit by hand.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Edit {
@@ -35,11 +35,14 @@ struct Edit {
     preset: Option<String>,
     /// The text of a CUBOTino's servo settings, for its preset.
     cubotino: Option<String>,
-    /// Goes back to the file as it was before its last change.
+    /// Goes back by one change, up to 20 times.
     undo: bool,
-    /// Made after any of those.
+    /// Takes back an undo.
+    redo: bool,
+    /// Made after any of those. By themselves they leave an edit by hand as it is, and out of force.
     changes: Changes,
-    /// The `revision` that the edit began from. It is refused if the file has changed since.
+    /// The `revision` that the edit began from. A whole text is refused if the file has changed since, and `changes`
+    /// by themselves if one of their keys has.
     revision: Option<String>,
 }
 
@@ -55,19 +58,11 @@ pub(crate) fn routes() -> Vec<Route> {
     let with_edit = |route: Route| route.takes::<Edit>().up_to_bytes(MOST_BYTES);
     vec![
         Route::get("config", "The config on file, and whether it is in force", read),
-        with_edit(Route::post("config", "Checks a config, saves it, and has the robot take it up", save)),
+        with_edit(Route::post("config", "Checks a config, saves it, and puts it in force", save)),
         with_edit(Route::post("config/check", "Checks a config, and saves nothing", check)),
         Route::post("config/position", "Saves where a joint stands as one of its positions", position)
             .takes::<Position>(),
     ]
-}
-
-fn revision(source: Option<&Source>) -> String {
-    format!("{:016x}", xxh3_64(source.map_or("", Source::text).as_bytes()))
-}
-
-fn tables(source: &Source) -> toml::Table {
-    source.parse().unwrap_or_default()
 }
 
 /// Every program that some tables name, each with its arguments.
@@ -76,138 +71,185 @@ fn commands(tables: &toml::Table) -> Vec<&toml::Value> {
     tables.get("command").filter(|command| !command.is_table()).into_iter().chain(within).collect()
 }
 
-/// Refuses what only a person at the file may change.
-fn guard(site: &Site, new: &Config, on_file: Option<&Source>) -> Result<(), Failure> {
-    let refuse =
-        |what: &str| Err(Failure::new(Code::Forbidden, format!("{what}; edit {} by hand", site.file.display())));
-    let wanted = tables(&new.description.source);
-    let before = on_file.map(tables).unwrap_or_default();
-    let shipped = PRESETS.map(|(name, text)| tables(&Source::new(name, text)));
-    let known: Vec<_> = shipped.iter().chain([&before]).flat_map(commands).collect();
-    if commands(&wanted).iter().any(|command| !known.contains(command)) {
-        return refuse("the page can only pick among the commands that cubebot ships");
-    }
-    let calibration = |tables: &toml::Table| tables.get("vision")?.get("calibration").cloned();
-    let is_usual = new.description.vision.calibration == Path::new("calibration.toml");
-    if !is_usual && calibration(&wanted) != calibration(&before) {
-        return refuse("the page cannot move `vision.calibration`, which the robot writes");
-    }
-    Ok(())
+/// What only a person at the robot's own computer may change, and what they have written there.
+struct Limits<'a> {
+    app: &'a App,
+    /// The texts that may be built upon: the file, the config in force and, for Undo and Redo, the one to go to.
+    trusted: Vec<toml::Table>,
 }
 
-/// `source` with the address and the token that the page is reached by, so that no edit shuts it out.
-fn reachable(site: &Site, source: Source, on_file: Option<&Source>) -> Result<Source, Failure> {
-    let web = site.web();
-    let read = |source: &Source| Config::web_of(source).ok();
-    let wanted = on_file.and_then(read).map_or((web.listen, web.token), |web| (web.listen, web.token));
-    // A fault of its own is told by the check that follows.
-    if read(&source).is_none_or(|web| (web.listen, web.token) == wanted) {
-        return Ok(source);
+impl Limits<'_> {
+    fn of(app: &App) -> Result<Limits<'_>, Failure> {
+        let store = &app.controller.store;
+        Ok(Limits { app, trusted: store.on_file()?.iter().chain(&store.accepted_text()).map(tables).collect() })
     }
-    Ok(source.edited(|document| {
-        settings::set(document, "web.listen", wanted.0.to_string());
-        match wanted.1 {
-            Some(token) => settings::set(document, "web.token", token),
-            None => settings::unset(document, "web.token"),
+
+    fn allow(&self, new: &Config) -> Result<(), Failure> {
+        let file = self.app.controller.store.file().display();
+        let refuse = |what: &str| Err(Failure::new(Code::Forbidden, format!("{what}; edit {file} by hand")));
+        let wanted = tables(&new.description.source);
+        let shipped = PRESETS.map(|(name, text)| tables(&Source::new(name, text)));
+        let known: Vec<_> = shipped.iter().chain(&self.trusted).flat_map(commands).collect();
+        if commands(&wanted).iter().any(|command| !known.contains(command)) {
+            return refuse("the page can only pick among the commands that cubebot ships");
         }
-    })?)
+        let calibration = |tables: &toml::Table| tables.get("vision")?.get("calibration").cloned();
+        let is_usual = new.description.vision.calibration == Path::new("calibration.toml");
+        if !is_usual && self.trusted.iter().all(|before| calibration(before) != calibration(&wanted)) {
+            return refuse("the page cannot move `vision.calibration`, which the robot writes");
+        }
+        let is_trusted = |key: &str| {
+            let token = |tables: &toml::Table| tables.get("web")?.get(key).cloned();
+            token(&wanted).is_none() || self.trusted.iter().any(|before| token(before) == token(&wanted))
+        };
+        if !(is_trusted("token") && is_trusted("visitor_token")) {
+            let message = "tokens are not kept in the config; `sudo cubebot link --new-token` makes the owner's, and the \
+                           Kiosk view the visitors'";
+            return Err(Failure::new(Code::Forbidden, message));
+        }
+        Ok(())
+    }
+
+    /// The config that a whole `text` makes. The page stays where it is, so that no edit shuts it out.
+    fn config_of(&mut self, replacement: &Replacement, text: Source, changes: &Changes) -> Result<Config, Failure> {
+        if let Replacement::Undo | Replacement::Redo = replacement {
+            self.trusted.push(tables(&text));
+        }
+        let store = &self.app.controller.store;
+        // A fault of the text's own is told by the check that follows.
+        let mut source = text.edited(changes.edit(1..=MOST_PARTS)?).unwrap_or(text);
+        let listen = store.accepted().map_or(self.app.access.listen(), |config| config.web.listen);
+        if let Some(web) = Config::web_of(&source).ok().filter(|_| !source.has_no_key()) {
+            let mut tokens = web.token.iter().chain(&web.visitor_token).peekable();
+            // A script may send back a text from before the tokens had a file of their own.
+            if tokens.peek().is_some() && tokens.all(|token| self.app.access.role_of(token).is_some()) {
+                source = store.without_tokens(&source);
+            }
+            if web.listen != listen {
+                source = with_listen(&source, listen)?;
+            }
+        }
+        let config = Config::parse_fully(&Source::given(store.file(), source.text())?)?;
+        self.allow(&config).map(|()| config)
+    }
 }
 
-fn preset(site: &Site, name: &str, cubotino: Option<&str>) -> Result<Source, Failure> {
+fn preset(file: &Path, name: &str, cubotino: Option<&str>) -> Result<Source, Failure> {
     let unknown = || format!("there is no preset {name:?}; {}", suggest(name, &PRESETS.map(|(name, _)| name)));
     let (_, text) =
         PRESETS.iter().find(|(known, _)| *known == name).ok_or_else(|| Failure::new(Code::Syntax, unknown()))?;
-    let source = Source::new(&site.file, text);
+    let source = Source::new(file, text);
     cubotino.map_or(Ok(source.clone()), |settings| cubotino::take_over_text(&source, "the uploaded file", settings))
 }
 
-/// The config that `edit` would make.
-fn make(site: &Site, edit: Edit, on_file: Option<Source>) -> Result<Config, Failure> {
-    let missing = |what: &str| Failure::new(Code::State, format!("there is no {what} yet"));
-    if edit.revision.is_some_and(|began_from| began_from != revision(on_file.as_ref())) {
-        return Err(Failure::new(Code::State, "the file has changed since this edit began; load it again"));
+impl Edit {
+    /// `None` if it only changes some keys.
+    fn replacement(&self, file: &Path) -> Result<Option<Replacement>, Failure> {
+        Ok(Some(match (&self.text, &self.preset, &self.cubotino, self.undo, self.redo) {
+            (None, None, None, false, false) if !self.changes.0.is_empty() => return Ok(None),
+            (None, None, None, false, false) => Replacement::File,
+            (Some(text), None, None, false, false) => Replacement::Text(Source::given(file, text)?),
+            (None, Some(name), settings, false, false) => Replacement::Text(preset(file, name, settings.as_deref())?),
+            (None, None, None, true, false) => Replacement::Undo,
+            (None, None, None, false, true) => Replacement::Redo,
+            _ => {
+                let message = "give one of `text`, `preset`, `undo` and `redo`; `cubotino` goes with `preset`";
+                return Err(Failure::new(Code::Syntax, message));
+            }
+        }))
     }
-    let source = match (&edit.text, &edit.preset, &edit.cubotino, edit.undo) {
-        (Some(text), None, None, false) => Source::given(&site.file, text)?,
-        (None, Some(name), settings, false) => preset(site, name, settings.as_deref())?,
-        (None, None, None, false) => on_file.clone().ok_or_else(|| missing("config"))?,
-        (None, None, None, true) => {
-            let earlier = Source::read_if_present(&Source::backup_of(&site.file))?;
-            Source::new(&site.file, earlier.ok_or_else(|| missing("earlier config"))?.text())
+
+    /// Saves the edit if it `is_meant`, and otherwise gives the config that it would make.
+    fn carry_out(mut self, app: &App, is_meant: bool) -> Result<Option<Config>, Failure> {
+        let store = &app.controller.store;
+        let mut limits = Limits::of(app)?;
+        let revision = self.revision.as_deref();
+        if let Some(replacement) = self.replacement(store.file())? {
+            let mut finish = |text| limits.config_of(&replacement, text, &self.changes);
+            return match is_meant {
+                true => store.replace(&replacement, revision, finish).map(|()| None),
+                false => finish(store.try_replacement(&replacement, revision)?).map(Some),
+            };
         }
-        _ => {
-            return Err(Failure::new(
-                Code::Syntax,
-                "give one of `text`, `preset` and `undo`; `cubotino` goes with `preset`",
-            ));
+        self.changes.0.retain(|key, _| !["web", "web.listen"].contains(&key.as_str()));
+        let edit = self.changes.edit(1..=MOST_PARTS)?;
+        let change = |document: &mut DocumentMut| {
+            edit(document);
+            Ok(())
+        };
+        let since = revision.map(|revision| store.text_of(revision)).transpose()?;
+        match is_meant {
+            true => store.change(since.as_ref(), change, |config| limits.allow(config)).map(|()| None),
+            false => {
+                store.try_change(since.as_ref(), change).and_then(|config| limits.allow(&config).map(|()| Some(config)))
+            }
         }
-    };
-    let changed = source
-        .edited(edit.changes.edit(1..=MOST_PARTS)?)
-        .map_or(Ok(source), |it| Source::given(&site.file, it.text()))?;
-    // An emptied file is refused for that, before `[web]` is put into it.
-    let source = if changed.has_no_key() { changed } else { reachable(site, changed, on_file.as_ref())? };
-    let config = Config::parse_fully(&source)?;
-    guard(site, &config, on_file.as_ref()).map(|()| config)
+    }
 }
 
-fn describe(site: &Site, source: Option<&Source>) -> Json<Value> {
-    let robot = source.and_then(|source| Config::parse(source).ok()).map(|config| config.description);
+fn describe(app: &App, source: Option<&Source>) -> Json<Value> {
+    let store = &app.controller.store;
+    let config = source.and_then(|source| Config::parse(source).ok());
+    let in_force =
+        |config: &Config| app.controller.is_in_force(&config.description.source) && check_listen(config).is_ok();
+    let robot = config.as_ref().map(|config| &config.description);
+    let [can_undo, can_redo] = store.can_undo_and_redo();
     Json(json!({
-        "file": site.file.to_string_lossy(),
+        "file": store.file().to_string_lossy(),
         "text": source.map(Source::text),
         "values": source.map(tables),
-        "revision": revision(source),
-        "in_force": source.is_some_and(|source| site.is_in_force(source)),
-        "can_undo": Source::backup_of(&site.file).exists(),
-        "uses_board": robot.as_ref().map(|robot| robot.wiring.uses_board()),
-        "cameras": robot.as_ref().map(|robot| Vec::from_iter(robot.cameras.iter().map(|camera| &camera.name))),
+        "revision": revision_of(source),
+        "in_force": config.as_ref().is_some_and(in_force),
+        "edited_by_hand": source.zip(store.accepted_text()).is_some_and(|(it, accepted)| !same_settings(it, &accepted)),
+        "can_undo": can_undo,
+        "can_redo": can_redo,
+        "uses_board": robot.map(|robot| robot.wiring.uses_board()),
+        "cameras": robot.map(|robot| Vec::from_iter(robot.cameras.iter().map(|camera| &camera.name))),
     }))
 }
 
-async fn read(State(App { site, .. }): State<App>) -> Result<Json<Value>, Failure> {
-    blocking(move || Ok(describe(&site, Source::read_if_present(&site.file)?.as_ref()))).await
+fn describe_file(app: &App) -> Result<Json<Value>, Failure> {
+    Ok(describe(app, app.controller.store.on_file()?.as_ref()))
 }
 
-async fn check(
-    State(App { site, .. }): State<App>,
-    Body(edit): Body<Edit, MOST_BYTES>,
-) -> Result<Json<Value>, Failure> {
+async fn read(State(app): State<App>) -> Result<Json<Value>, Failure> {
+    blocking(move || describe_file(&app)).await
+}
+
+async fn check(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<Value>, Failure> {
     blocking(move || {
-        let config = make(&site, edit, Source::read_if_present(&site.file)?)?;
-        Ok(describe(&site, Some(&config.description.source)))
+        let config = edit.carry_out(&app, false)?;
+        Ok(describe(&app, config.as_ref().map(|config| &config.description.source)))
     })
     .await
 }
 
 async fn save(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<Value>, Failure> {
-    let site = app.site.clone();
-    blocking(move || site.save(|on_file| make(&site, edit, on_file))).await?;
-    read(State(app)).await
+    blocking(move || {
+        edit.carry_out(&app, true)?;
+        app.controller.apply_saved_settings();
+        describe_file(&app)
+    })
+    .await
 }
 
 async fn position(
     State(app): State<App>,
-    Robot(controller): Robot,
     Body(Position { joint, name }): Body<Position>,
 ) -> Result<Json<Value>, Failure> {
-    let site = app.site.clone();
-    let status = controller.status();
-    if matches!(status.state, RobotState::Busy | RobotState::Fault) {
-        return Err(Failure::new(
-            Code::State,
-            format!("not while the state is {}; the joint must stand still", status.state),
-        ));
-    }
-    let robot = controller.description().clone();
-    let mut written = Ok(());
-    let joint = robot.joint_named(&joint)?;
-    let at_deg = status.joints[&robot.mechanism().joints()[joint].name];
-    let change = move |on_file: Option<Source>| {
-        let source = on_file.unwrap_or_else(|| robot.source.clone());
-        let source = source.edited(|document| written = positions::write(document, &robot, (joint, at_deg), &name))?;
-        written.and_then(|()| Config::parse_fully(&source))
+    let rig = app.controller.rig()?;
+    let status = app.controller.status();
+    let joint = rig.description.joint_named(&joint)?;
+    let at_deg = status.joints.get(&rig.description.mechanism().joints()[joint].name).copied();
+    let Some(at_deg) = at_deg.filter(|_| !matches!(status.state, RobotState::Busy | RobotState::Fault)) else {
+        let message = format!("not while the state is {}; the joint must stand still", status.state);
+        return Err(Failure::new(Code::State, message));
     };
-    blocking(move || site.save(change)).await?;
-    read(State(app)).await
+    blocking(move || {
+        let change = |document: &mut DocumentMut| positions::write(document, &rig.description, (joint, at_deg), &name);
+        app.controller.store.change(None, change, |_| Ok(()))?;
+        app.controller.apply_saved_settings();
+        describe_file(&app)
+    })
+    .await
 }

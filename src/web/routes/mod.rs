@@ -1,9 +1,9 @@
 //! The routes under `/api/`, one subject a file.
 
 pub(super) mod camera;
-pub(super) mod changes;
 pub(super) mod commands;
 pub(super) mod config;
+pub(super) mod race;
 pub(super) mod read;
 pub(super) mod runs;
 pub(super) mod setup;

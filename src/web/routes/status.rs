@@ -15,14 +15,15 @@ use crate::cube::patterns;
 use crate::daemon::Status;
 use crate::error::{Code, Failure};
 use crate::run::Description;
-use crate::web::server::request::{App, Robot, Role, refuse};
+use crate::web::server::request::{App, Caller, refuse};
 use crate::web::server::route::Route;
 
 pub(crate) const MAX_STREAMS: usize = 100;
 const ALIVE_EVERY: Duration = Duration::from_secs(1);
+const ADMIT_AGAIN_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) fn routes() -> Vec<Route> {
-    let status = async |State(app): State<App>| Json(app.site.desk.status());
+    let status = async |State(app): State<App>| Json(app.controller.status());
     vec![
         Route::get("status", "The robot's state, and its latest runs", status).gives::<Status>().for_visitors(),
         Route::get("events", "The status whenever it changes, as server-sent events", events).for_visitors(),
@@ -43,31 +44,41 @@ fn ranges(robot: &Description, joint: usize) -> Value {
     })
 }
 
-async fn robot(Robot(controller): Robot, Extension(role): Extension<Role>) -> Json<Value> {
-    let robot = controller.description();
-    let mechanism = controller.mechanism();
+async fn robot(State(app): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Value>, Failure> {
+    let rig = app.controller.rig()?;
+    let robot = &rig.description;
+    let mechanism = robot.mechanism();
     let joints: Vec<&str> = mechanism.joints().iter().map(|joint| joint.name.as_str()).collect();
     let cameras: Vec<&str> = robot.cameras.iter().map(|camera| camera.name.trim_start_matches("cameras.")).collect();
     let tuning: Map<_, _> =
         joints.iter().enumerate().map(|(joint, &name)| (name.into(), ranges(robot, joint))).collect();
-    Json(json!({
+    Ok(Json(json!({
         "mechanism": mechanism.name, "joints": joints, "steps": mechanism.step_names(), "patterns": patterns::NAMES,
-        "cameras": cameras, "spots": robot.reads_spots(), "role": role, "tuning": tuning,
-    }))
+        "cameras": cameras, "spots": robot.reads_spots(), "role": caller.role, "tuning": tuning,
+    })))
 }
 
-/// The status now and whenever it changes. A slow reader misses some, and holds up nobody.
-async fn events(State(app): State<App>) -> Response {
+/// The status now and whenever it changes. A slow reader misses some, and holds up nobody. It ends when the
+/// reader's token is revoked.
+async fn events(State(app): State<App>, Extension(caller): Extension<Caller>) -> Response {
     let Ok(permit) = app.streams.clone().try_acquire_owned() else {
         let message = format!("{MAX_STREAMS} pages are watching already; close one");
         return refuse(StatusCode::SERVICE_UNAVAILABLE, Failure::new(Code::Limit, message));
     };
     let mut statuses = app.statuses;
     statuses.mark_changed();
-    let stream = futures_util::stream::unfold((statuses, permit), async |(mut statuses, permit)| {
-        statuses.changed().await.ok()?;
+    let reader = (statuses, caller, app.access, permit);
+    let stream = futures_util::stream::unfold(reader, async |mut reader| {
+        let (statuses, caller, access, _) = &mut reader;
+        loop {
+            let changed = tokio::time::timeout(ADMIT_AGAIN_EVERY, statuses.changed()).await;
+            caller.is_still_admitted(access).then_some(())?;
+            if let Ok(changed) = changed {
+                break changed.ok()?;
+            }
+        }
         let event = Event::default().event("status").json_data(&*statuses.borrow_and_update()).ok()?;
-        Some((Ok::<_, Infallible>(event), (statuses, permit)))
+        Some((Ok::<_, Infallible>(event), reader))
     });
     let alive = KeepAlive::new().interval(ALIVE_EVERY).event(Event::default().event("alive").data("{}"));
     Sse::new(stream).keep_alive(alive).into_response()

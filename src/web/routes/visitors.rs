@@ -1,6 +1,4 @@
-//! The routes for a day with visitors: their link, and the leaderboard.
-
-use std::sync::Arc;
+//! The routes for the visitors' link.
 
 use axum::Json;
 use axum::extract::State;
@@ -9,12 +7,8 @@ use qrcode::{Color, QrCode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::app::site::Site;
-use crate::config::file::Config;
-use crate::config::web::{link, new_token};
-use crate::error::{Code, Failure};
-use crate::records::{Entry, Leaderboard};
-use crate::settings::{self, Source};
+use crate::access::{Role, Tokens, link, public_address};
+use crate::error::Failure;
 use crate::web::server::request::{App, Body, blocking};
 use crate::web::server::route::Route;
 
@@ -35,58 +29,28 @@ struct Welcome {
     open: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-enum Removal {
-    Entry(Entry),
-    /// Must be true.
-    All(bool),
-}
-
-type Entries = Result<Json<Vec<Entry>>, Failure>;
-
-pub(crate) fn routes(site: &Site) -> Vec<Route> {
-    let shown = Arc::new(Leaderboard::new(&site.state_folder));
-    let added = shown.clone();
-    let removed = shown.clone();
-    let show = async move || -> Entries { blocking(move || shown.entries().map(Json)).await };
-    let add = async move |Body(entry): Body<Entry>| -> Entries { blocking(move || added.add(entry).map(Json)).await };
-    let remove = move |body| remove(removed, body);
+pub(crate) fn routes() -> Vec<Route> {
     vec![
         Route::get("visitors", "The visitors' link", invitation).gives::<Invitation>(),
         Route::post("visitors", "Makes or revokes the visitors' link", welcome)
             .takes::<Welcome>()
             .gives::<Invitation>(),
-        Route::get("leaderboard", "The visitors' times, fastest first", show).gives::<Vec<Entry>>().for_visitors(),
-        Route::post("leaderboard", "Adds a time", add).takes::<Entry>().gives::<Vec<Entry>>(),
-        Route::post("leaderboard/remove", "Takes out one time, or all", remove)
-            .takes::<Removal>()
-            .gives::<Vec<Entry>>(),
     ]
 }
 
-async fn remove(board: Arc<Leaderboard>, Body(removal): Body<Removal>) -> Entries {
-    let removed = blocking(move || match removal {
-        Removal::Entry(entry) => board.remove(Some(entry)),
-        Removal::All(true) => board.remove(None),
-        Removal::All(false) => board.entries(),
-    });
-    removed.await.map(Json)
-}
-
 /// The name by which the owner has reached the robot is one that works on this network, unless it is the robot's own screen.
-async fn invitation(State(app): State<App>, headers: HeaderMap) -> Json<Invitation> {
-    let web = app.site.web();
+async fn invitation(State(app): State<App>, headers: HeaderMap) -> Result<Json<Invitation>, Failure> {
+    let listen = app.access.listen();
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     let host = host.filter(|host| !["localhost", "127.", "[::1]"].iter().any(|own| host.starts_with(own)));
-    let address = host.map_or_else(|| web.public_address(), str::to_owned);
-    let url = web.visitor_token.as_deref().map(|token| link(&address, Some(token)));
+    let address = host.map_or_else(|| public_address(listen), str::to_owned);
+    let url = app.access.tokens()?.visitor.as_deref().map(|token| link(&address, Some(token)));
     let rows = |code: QrCode| {
         let row = |row: &[Color]| row.iter().map(|square| square.select('#', ' ')).collect();
         code.to_colors().chunks(code.width()).map(row).collect()
     };
     let qr = url.as_ref().and_then(|url| QrCode::new(url).ok()).map(rows).unwrap_or_default();
-    Json(Invitation { url, qr, networked: !web.listen.ip().is_loopback() })
+    Ok(Json(Invitation { url, qr, networked: !listen.ip().is_loopback() }))
 }
 
 async fn welcome(
@@ -94,15 +58,11 @@ async fn welcome(
     headers: HeaderMap,
     Body(Welcome { open }): Body<Welcome>,
 ) -> Result<Json<Invitation>, Failure> {
-    let change = move |on_file: Option<Source>| {
-        let source =
-            on_file.ok_or_else(|| Failure::new(Code::State, "there is no config yet; set the robot up first"))?;
-        Config::parse_fully(&source.edited(|document| match open {
-            true => settings::set(document, "web.visitor_token", new_token()),
-            false => settings::unset(document, "web.visitor_token"),
-        })?)
+    let change = move |tokens: &mut Tokens| match open {
+        true => tokens.renew(Role::Visitor),
+        false => tokens.replace(Role::Visitor, None),
     };
-    let site = app.site.clone();
-    blocking(move || site.save(change)).await?;
-    Ok(invitation(State(app), headers).await)
+    let access = app.access.clone();
+    blocking(move || access.change(change)).await?;
+    invitation(State(app), headers).await
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::net::{SocketAddr, TcpListener};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,8 +12,8 @@ use hyper_util::service::TowerToHyperService;
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use crate::app::site::Site;
-use crate::daemon::Status;
+use crate::access::Access;
+use crate::daemon::{self, Controller, Endings, Status};
 use crate::error::{Code, Failure};
 use crate::web::router::router;
 
@@ -20,7 +21,8 @@ use crate::web::router::router;
 const MAX_CONNECTIONS: usize = 400;
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
-const LOOK_EVERY: Duration = Duration::from_millis(250);
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+const LISTEN_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
 pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener, Failure> {
     TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener)).map_err(|error| {
@@ -29,32 +31,52 @@ pub(crate) fn listen(address: SocketAddr) -> Result<TcpListener, Failure> {
     })
 }
 
-/// Serves at `web.listen`, and follows when that changes. A new token closes every connection, as an
-/// event stream is asked for its token only once.
-pub(crate) async fn serve(first: TcpListener, site: Arc<Site>, statuses: watch::Receiver<Status>) {
-    let mut bound = site.web().listen;
-    let mut listener = Some(first);
+/// Runs the daemon with its page on `listener`, until the program is told to end. `cubebot stop` finds it by the path
+/// of its `config`.
+pub(crate) fn serve(
+    listener: TcpListener,
+    controller: &Arc<Controller>,
+    access: &Arc<Access>,
+    config: &Path,
+    endings: Endings,
+    on_ready: impl FnOnce(),
+) -> Result<(), Failure> {
+    let service = |statuses| follow_address(listener, controller.clone(), access.clone(), statuses);
+    daemon::serve(controller, access, config, endings, service, on_ready)
+}
+
+/// Serves at the address that `access` has, and follows when that changes.
+async fn follow_address(
+    first: TcpListener,
+    controller: Arc<Controller>,
+    access: Arc<Access>,
+    statuses: watch::Receiver<Status>,
+) {
+    let mut first = Some((access.listen(), first));
     loop {
-        let settings = site.web();
-        let mut connections = VecDeque::new();
-        if std::mem::replace(&mut bound, settings.listen) != settings.listen {
-            listener = None;
-        }
-        listener = listener.or_else(|| listen(bound).inspect_err(|failure| tracing::warn!("{failure}")).ok());
-        let Some(Ok(listener)) = listener.as_ref().map(TcpListener::try_clone) else {
-            tokio::time::sleep(HEAD_TIMEOUT).await;
-            continue;
+        let (address, listener) = match first.take().map_or_else(|| listen_anew(&access), Ok) {
+            Ok(bound) => bound,
+            Err(failure) => {
+                tracing::warn!("{failure}");
+                tokio::time::sleep(LISTEN_AGAIN_AFTER).await;
+                continue;
+            }
         };
-        let changed = async {
-            while site.web() == settings {
+        let moved = async {
+            while access.listen() == address {
                 tokio::time::sleep(LOOK_EVERY).await;
             }
-            // For the answer to the request that changed it.
-            tokio::time::sleep(LOOK_EVERY).await;
         };
-        tokio::select! { () = changed => {}, () = accept(listener, router(site.clone(), bound, statuses.clone()), &mut connections) => {} }
+        let router = router(controller.clone(), access.clone(), address, statuses.clone());
+        let mut connections = VecDeque::new();
+        tokio::select! { () = moved => {}, () = accept(listener, router, &mut connections) => {} }
         connections.iter().for_each(JoinHandle::abort);
     }
+}
+
+fn listen_anew(access: &Access) -> Result<(SocketAddr, TcpListener), Failure> {
+    let address = access.listen();
+    listen(address).map(|listener| (address, listener))
 }
 
 async fn accept(listener: TcpListener, router: axum::Router, connections: &mut VecDeque<JoinHandle<()>>) {

@@ -1,7 +1,7 @@
 //! Sends a folder as a tar file, whatever its size, with little of it in memory at a time.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
@@ -29,9 +29,9 @@ impl Write for ToClient {
     }
 }
 
-/// Everything in `folder`, under `name`. If any of it cannot be read, the answer is broken off, so
+/// The files in `folder` that are `wanted`, under `name`. If any of it cannot be read, the answer is broken off, so
 /// that no client takes a part for the whole. `turn` is held until the end.
-pub(crate) fn tar_of(folder: PathBuf, name: String, turn: OwnedSemaphorePermit) -> Body {
+pub(crate) fn tar_of(folder: PathBuf, name: String, wanted: fn(&str) -> bool, turn: OwnedSemaphorePermit) -> Body {
     let (chunks, mut received) = mpsc::channel(4);
     let runtime = Handle::current();
     let ending = chunks.clone().try_reserve_owned().expect("the channel is empty");
@@ -40,11 +40,25 @@ pub(crate) fn tar_of(folder: PathBuf, name: String, turn: OwnedSemaphorePermit) 
         tar.follow_symlinks(false);
         tar.sparse(false);
         if let Err(error) =
-            tar.append_dir_all(name, folder).and_then(|()| tar.finish()).and_then(|()| tar.get_mut().flush())
+            append(&mut tar, &folder, &name, wanted).and_then(|()| tar.finish()).and_then(|()| tar.get_mut().flush())
         {
             ending.send(Err(error));
         }
         drop(turn);
     });
     Body::from_stream(futures_util::stream::poll_fn(move |context| received.poll_recv(context)))
+}
+
+fn append(tar: &mut tar::Builder<impl Write>, folder: &Path, name: &str, wanted: fn(&str) -> bool) -> io::Result<()> {
+    tar.append_dir(name, folder)?;
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let name = Path::new(name).join(entry.file_name());
+        match entry.file_type()?.is_dir() {
+            _ if !wanted(&entry.file_name().to_string_lossy()) => {}
+            true => tar.append_dir_all(name, entry.path())?,
+            false => tar.append_path_with_name(entry.path(), name)?,
+        }
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! What all routes share: their state, how a request is read, and how a failure is answered.
 
 use std::convert::Infallible;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::{Mutex, Semaphore, watch};
 
-use crate::app::site::Site;
+use crate::access::{Access, Role};
 use crate::daemon::{Controller, Status};
 use crate::error::{Code, Failure};
 
@@ -23,38 +24,41 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub(crate) struct App {
-    pub site: Arc<Site>,
+    pub controller: Arc<Controller>,
+    pub access: Arc<Access>,
     pub statuses: watch::Receiver<Status>,
     pub streams: Arc<Semaphore>,
     pub downloads: Arc<Semaphore>,
+    /// Turns for sending a large body, so that many at once cannot fill the memory.
+    pub uploads: Arc<Semaphore>,
     /// The latest answer about the face in view. Its lock also lets only one search run at a time.
     pub latest_face: Arc<Mutex<Option<(Instant, Value)>>>,
 }
 
-/// The robot, for a route that needs one.
+/// The controller, for a route that needs the robot to have a config.
 pub(crate) struct Robot(pub Arc<Controller>);
 
 impl FromRequestParts<App> for Robot {
     type Rejection = Failure;
 
     async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Failure> {
-        app.site.desk.controller().map(Robot)
+        app.controller.rig().map(|_| Robot(app.controller.clone()))
     }
 }
 
-/// What a request's token allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Role {
-    Owner,
-    Visitor,
+/// Who has sent a request.
+#[derive(Clone)]
+pub(crate) struct Caller {
+    pub role: Role,
+    /// The tokens that they have presented, and the address of the listener that they have reached.
+    pub tokens: Vec<String>,
+    pub address: SocketAddr,
 }
 
-impl Role {
-    pub fn must_be_owner(self) -> Result<(), Failure> {
-        let refusal =
-            || Failure::new(Code::Forbidden, "a visitor may watch, solve, scramble and stop; ask the robot's owner");
-        (self == Role::Owner).then_some(()).ok_or_else(refusal)
+impl Caller {
+    /// For an answer that goes on and on: false once their token has been revoked.
+    pub fn is_still_admitted(&self, access: &Access) -> bool {
+        access.admit(&self.tokens, self.address) == Some(self.role)
     }
 }
 
@@ -101,10 +105,10 @@ pub(crate) fn unreadable(error: serde_json::Error) -> Failure {
     Failure::new(Code::Syntax, format!("the request's body is wrong: {error}"))
 }
 
-impl<T: DeserializeOwned, S: Sync + Send, const MOST_BYTES: usize> FromRequest<S> for Body<T, MOST_BYTES> {
+impl<T: DeserializeOwned, const MOST_BYTES: usize> FromRequest<App> for Body<T, MOST_BYTES> {
     type Rejection = Response;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+    async fn from_request(request: Request, state: &App) -> Result<Self, Response> {
         let Ok(Ok(bytes)) = tokio::time::timeout(BODY_TIMEOUT, Bytes::from_request(request, state)).await else {
             let message = format!("a body may have {MOST_BYTES} bytes and take {} s", BODY_TIMEOUT.as_secs());
             return Err(refuse(StatusCode::PAYLOAD_TOO_LARGE, Failure::new(Code::Limit, message)));

@@ -1,7 +1,7 @@
 //! A route, with all that is said about it in one place. The router, the visitors' limits and the
 //! OpenAPI description are all made from these.
 
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::handler::Handler;
 use axum::middleware::{self, Next};
 use axum::routing::{self, MethodRouter};
@@ -10,7 +10,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::request::{App, Role};
+use super::request::{App, Caller};
+use crate::access::Role;
 use crate::error::Failure;
 
 pub(crate) fn schema_of<T: JsonSchema>() -> Value {
@@ -27,6 +28,7 @@ pub(crate) struct Route {
     method: &'static str,
     operation: Value,
     is_for_visitors: bool,
+    takes_large_bodies: bool,
     handler: MethodRouter<App>,
 }
 
@@ -41,7 +43,14 @@ impl Route {
             "parameters": names.map(parameter).collect::<Vec<_>>(),
             "responses": { "2XX": { "description": "Done, or begun" }, "default": { "description": "Refused", "content": refusal } },
         });
-        Route { path: format!("/api/{path}"), method, operation, is_for_visitors: false, handler }
+        Route {
+            path: format!("/api/{path}"),
+            method,
+            operation,
+            is_for_visitors: false,
+            takes_large_bodies: false,
+            handler,
+        }
     }
 
     /// `path` follows `/api/`. It is for the owner alone until [`Route::for_visitors`] says otherwise.
@@ -68,16 +77,23 @@ impl Route {
     }
 
     pub fn up_to_bytes(self, most: usize) -> Route {
-        Route { handler: self.handler.layer(DefaultBodyLimit::max(most)), ..self }
+        Route { handler: self.handler.layer(DefaultBodyLimit::max(most)), takes_large_bodies: true, ..self }
     }
 
     pub fn for_visitors(self) -> Route {
         Route { is_for_visitors: true, ..self }
     }
 
-    pub fn add_to(self, router: Router<App>) -> Router<App> {
-        let only_owner = async |Extension(role): Extension<Role>, request: Request, next: Next| {
-            role.must_be_owner()?;
+    pub fn add_to(mut self, router: Router<App>, app: &App) -> Router<App> {
+        if self.takes_large_bodies {
+            let in_turn = async |State(app): State<App>, request: Request, next: Next| {
+                let _turn = app.uploads.acquire().await;
+                next.run(request).await
+            };
+            self.handler = self.handler.route_layer(middleware::from_fn_with_state(app.clone(), in_turn));
+        }
+        let only_owner = async |Extension(caller): Extension<Caller>, request: Request, next: Next| {
+            caller.role.must_be_owner()?;
             Ok::<_, Failure>(next.run(request).await)
         };
         match self.is_for_visitors {

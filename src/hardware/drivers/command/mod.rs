@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 
 use super::binder::Binder;
 use super::driver::{Driver, Flow, MotorError, Watch};
-use super::kind::{Kind, Opener, Ports, Wired};
+use super::kind::{Kind, Opener};
 use super::motor::Drive;
+use super::wired::{Ports, Wired};
 use crate::error::{Code, Failure};
 use crate::hardware::child::Child;
 use crate::hardware::links::board::BoardSettings;
@@ -254,6 +255,16 @@ impl Driver for Program {
         self.check()?;
         let own = self.motors.iter_mut().filter(|motor| motor.joint == joint);
         own.for_each(|motor| motor.zero = motor.count - position_deg * motor.steps_per_degree);
+        Ok(())
+    }
+
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        for (own, (motor, settings)) in self.motors.iter_mut().zip(wired.by::<ProgramMotor>()) {
+            own.steps_per_degree = settings.steps_per_degree;
+            own.tolerance_deg = settings.tolerance_deg;
+            own.release_when_idle = motor.release_when_idle;
+        }
+        self.joints = wired.mechanism.joints().to_vec();
         Ok(())
     }
 

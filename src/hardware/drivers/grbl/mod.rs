@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use super::axes::{AXIS_KEYS, Axes, PLAIN_AXES, bind_axis};
 use super::driver::{Driver, Flow, MotorError, Watch};
-use super::kind::{Kind, Opener, Wired};
+use super::kind::{Kind, Opener};
+use super::wired::Wired;
 use crate::hardware::links::line::{Link, number};
 use crate::robot::Leg;
 
@@ -69,12 +70,15 @@ struct Grbl {
     asleep: bool,
 }
 
+fn homes_on_limits(wired: &Wired) -> bool {
+    wired.motors.iter().any(|motor| motor.switch.is_some_and(|switch| switch.pin.is_none()))
+}
+
 impl Grbl {
     fn open(wired: &Wired, firmware: Firmware) -> Result<Box<dyn Driver>, MotorError> {
         let mut session = Session::take_over(Link::open(&wired.ports.board, &wired.ports.traffic)?, firmware)?;
         let axes = Axes::new(wired);
-        let on_limits = wired.motors.iter().any(|motor| motor.switch.is_some_and(|switch| switch.pin.is_none()));
-        session.configure(&axes, on_limits)?;
+        session.configure(&axes, homes_on_limits(wired))?;
         let (unsent, unanswered) = Default::default();
         let mut grbl = Grbl {
             session,
@@ -230,6 +234,18 @@ impl Driver for Grbl {
     fn assume(&mut self, joint: usize, position_deg: f64) -> Result<(), MotorError> {
         self.wake()?;
         self.axes.of(joint).into_iter().for_each(|axis| axis.set_origin(self.coordinates[axis.index], position_deg));
+        Ok(())
+    }
+
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        self.wake()?;
+        self.axes = Axes::new(wired);
+        self.session.configure(&self.axes, homes_on_limits(wired))?;
+        // With other steps a degree, the G-code parser's idea of the position is stale, and the next move would take
+        // the axes that it does not name there. A reset at a standstill renews it, and the motors hold meanwhile.
+        self.session.reset()?;
+        self.session.unlock()?;
+        self.coordinates = self.report()?.position;
         Ok(())
     }
 

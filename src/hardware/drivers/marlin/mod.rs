@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::axes::{AXIS_KEYS, Axes, Axis, PLAIN_AXES, bind_axis};
 use super::driver::{Driver, Flow, MotorError, Watch};
-use super::kind::{Kind, Opener, Wired};
+use super::kind::{Kind, Opener};
 use super::servo::motion::{self, ENGAGING, ServoMotor, Socket, bind_servo};
 use super::servo::scale::{Range, ServoScale};
+use super::wired::Wired;
 use crate::hardware::links::line::{Link, number};
 use crate::robot::{Joint, Leg};
 
@@ -98,38 +99,18 @@ fn limits(axes: &Axes, tool: Option<usize>) -> Vec<String> {
 
 impl Marlin {
     fn open(wired: &Wired) -> Result<Box<dyn Driver>, MotorError> {
-        let mut session = Session::take_over(Link::open(&wired.ports.board, &wired.ports.traffic)?)?;
-        let axes = Axes::new(wired);
-        let acceleration = axes.all.iter().map(|axis| axes.joints[axis.joint].acceleration_deg_s2).fold(1.0, f64::max);
-        let deviation =
-            axes.junction_deviation().filter(|_| axes.cuts_corners()).unwrap_or(0.0).clamp(0.01, MOST_DEVIATION);
-        // These live in RAM, so the board's stored settings stay as they are.
-        let mut setup = Vec::from(["M400", "G90", "M84 S0", "M220 S100"].map(str::to_owned));
-        // No slowing of short moves, and next to no speed kept at a corner that is not cut.
-        setup.push(format!("M205 B0 J{}", number(deviation)));
-        setup.push(format!("M204 P{0} R{0} T{0}", number(2.0 * acceleration)));
-        setup.extend(limits(&axes, None));
-        setup.iter().try_for_each(|command| session.command(command).map(drop))?;
-        // Soft endstops would clip moves silently.
-        session.command_if_known("M211 S0")?;
-        let servos = wired.by::<ServoMotor>().map(|(motor, servo)| Servo {
-            joint: motor.joint,
-            index: servo.number(),
-            scale: servo.scale.clone(),
-            release_when_idle: motor.release_when_idle,
-        });
-        let servos = servos.collect();
-        let detaches = session.version >= Some(DETACHES_FROM);
-        let coordinates = vec![0.0; PLAIN_AXES + EXTRUDERS];
-        let mut marlin =
-            Marlin { session, axes, servos, detaches, coordinates, tool: None, released: true, moving: false };
-        for tool in Vec::from_iter(marlin.axes.all.iter().filter_map(Axis::extruder)) {
-            // No nozzle here is ever hot.
-            marlin.session.command_if_known("M302 P1")?;
-            marlin.pick(tool)?;
-        }
-        // `M92` keeps the coordinates and recounts the steps, so the counters are true from here on.
-        marlin.coordinates = marlin.read_coordinates()?;
+        let session = Session::take_over(Link::open(&wired.ports.board, &wired.ports.traffic)?)?;
+        let mut marlin = Marlin {
+            detaches: session.version >= Some(DETACHES_FROM),
+            session,
+            axes: Axes::new(wired),
+            servos: Vec::new(),
+            coordinates: vec![0.0; PLAIN_AXES + EXTRUDERS],
+            tool: None,
+            released: true,
+            moving: false,
+        };
+        marlin.reconfigure(wired)?;
         Ok(Box::new(marlin))
     }
 
@@ -277,6 +258,40 @@ impl Driver for Marlin {
 
     fn assume(&mut self, joint: usize, position_deg: f64) -> Result<(), MotorError> {
         self.axes.of(joint).into_iter().for_each(|axis| axis.set_origin(self.coordinates[axis.index], position_deg));
+        Ok(())
+    }
+
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        let axes = Axes::new(wired);
+        let acceleration = axes.all.iter().map(|axis| axes.joints[axis.joint].acceleration_deg_s2).fold(1.0, f64::max);
+        let deviation =
+            axes.junction_deviation().filter(|_| axes.cuts_corners()).unwrap_or(0.0).clamp(0.01, MOST_DEVIATION);
+        // These live in RAM, so the board's stored settings stay as they are.
+        let mut setup = Vec::from(["M400", "G90", "M84 S0", "M220 S100"].map(str::to_owned));
+        // No slowing of short moves, and next to no speed kept at a corner that is not cut.
+        setup.push(format!("M205 B0 J{}", number(deviation)));
+        setup.push(format!("M204 P{0} R{0} T{0}", number(2.0 * acceleration)));
+        setup.extend(limits(&axes, None));
+        setup.iter().try_for_each(|command| self.session.command(command).map(drop))?;
+        // Soft endstops would clip moves silently.
+        self.session.command_if_known("M211 S0")?;
+        let servos = wired.by::<ServoMotor>().map(|(motor, servo)| Servo {
+            joint: motor.joint,
+            index: servo.number(),
+            scale: servo.scale.clone(),
+            release_when_idle: motor.release_when_idle,
+        });
+        self.servos = servos.collect();
+        self.axes = axes;
+        // The next move then points each servo by its new scale.
+        self.released = true;
+        for tool in Vec::from_iter(self.axes.all.iter().filter_map(Axis::extruder)) {
+            // No nozzle here is ever hot.
+            self.session.command_if_known("M302 P1")?;
+            self.pick(tool)?;
+        }
+        // `M92` keeps the coordinates and recounts the steps, so the counters are true from here on.
+        self.coordinates = self.read_coordinates()?;
         Ok(())
     }
 

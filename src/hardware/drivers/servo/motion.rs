@@ -10,8 +10,9 @@ use super::scale::{self, Range, ServoScale};
 use crate::error::Failure;
 use crate::hardware::drivers::binder::Binder;
 use crate::hardware::drivers::driver::{Driver, Flow, MotorError, Watch};
-use crate::hardware::drivers::kind::{Opener, Ports, Wired};
+use crate::hardware::drivers::kind::Opener;
 use crate::hardware::drivers::motor::Drive;
+use crate::hardware::drivers::wired::{Ports, Wired};
 use crate::hardware::pins::header::{Pulses, SERVO_PERIOD};
 use crate::robot::{Joint, Leg};
 use crate::settings::Invalid;
@@ -80,7 +81,7 @@ struct Servo {
     pulses: Pulses,
     scale: ServoScale,
     release_when_idle: bool,
-    powered: bool,
+    is_on_target: bool,
 }
 
 pub(crate) struct Servos {
@@ -106,7 +107,7 @@ impl Servos {
                 pulses,
                 scale: servo.scale.clone(),
                 release_when_idle,
-                powered: false,
+                is_on_target: false,
             });
         }
         Ok(Box::new(Servos { servos, joints: wired.mechanism.joints().to_vec(), proof }))
@@ -117,7 +118,7 @@ impl Servos {
         let mut any = false;
         for servo in self.servos.iter_mut().filter(|servo| chosen(servo)) {
             (servo.pulses)(Some(servo.scale.pulse_us(position[servo.joint])))?;
-            servo.powered = true;
+            servo.is_on_target = true;
             any = true;
         }
         Ok(any)
@@ -126,7 +127,7 @@ impl Servos {
 
 impl Driver for Servos {
     fn run(&mut self, legs: &[Leg], _: Option<&[Leg]>, watch: &Watch, at: &mut [f64]) -> Result<Flow, MotorError> {
-        if self.point(at, |servo| !servo.powered)? && watch.pause(ENGAGING) == Flow::Stopped {
+        if self.point(at, |servo| !servo.is_on_target)? && watch.pause(ENGAGING) == Flow::Stopped {
             return Ok(Flow::Stopped);
         }
         for leg in legs {
@@ -153,10 +154,21 @@ impl Driver for Servos {
         Ok(())
     }
 
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        for (own, (motor, servo)) in self.servos.iter_mut().zip(wired.by::<ServoMotor>()) {
+            own.scale = servo.scale.clone();
+            own.release_when_idle = motor.release_when_idle;
+            // It keeps its old pulses until the next move, which first points it by the new scale.
+            own.is_on_target = false;
+        }
+        self.joints = wired.mechanism.joints().to_vec();
+        Ok(())
+    }
+
     fn release(&mut self, all: bool) -> Result<(), MotorError> {
         for servo in self.servos.iter_mut().filter(|servo| all || servo.release_when_idle) {
             (servo.pulses)(None)?;
-            servo.powered = false;
+            servo.is_on_target = false;
         }
         Ok(())
     }

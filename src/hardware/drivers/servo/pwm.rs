@@ -4,8 +4,9 @@ use super::motion::{self, Line, Socket, bind_servo};
 use super::scale::Range;
 use crate::error::Failure;
 use crate::hardware::drivers::binder::Binder;
-use crate::hardware::drivers::kind::{Kind, Ports};
+use crate::hardware::drivers::kind::Kind;
 use crate::hardware::drivers::motor::Drive;
+use crate::hardware::drivers::wired::Ports;
 use crate::hardware::pins::header::{Pulses, SERVO_PERIOD};
 use crate::settings::Invalid;
 

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::binder::Binder;
 use super::driver::{Driver, Flow, MotorError, Watch};
-use super::kind::{Kind, Opener, Wired};
+use super::kind::{Kind, Opener};
 use super::motor::Drive;
+use super::wired::Wired;
 use crate::cube::{Face, FaceMove, Move};
 use crate::error::{Code, Failure};
 use crate::hardware::links::line::Link;
@@ -70,16 +71,20 @@ struct Sketch {
     moving: bool,
 }
 
+fn motors(wired: &Wired) -> Vec<(usize, Face, f64)> {
+    let motors = wired.motors.iter().filter_map(|motor| {
+        Some((motor.joint, wired.mechanism.joints()[motor.joint].face()?, if motor.reversed { -1.0 } else { 1.0 }))
+    });
+    motors.collect()
+}
+
 impl Sketch {
     fn open(wired: &Wired) -> Result<Box<dyn Driver>, MotorError> {
-        let motors = wired.motors.iter().filter_map(|motor| {
-            Some((motor.joint, wired.mechanism.joints()[motor.joint].face()?, if motor.reversed { -1.0 } else { 1.0 }))
-        });
         let mut sketch = Sketch {
             link: Link::open(&wired.ports.board, &wired.ports.traffic)?,
             dialect: wired.by::<Dialect>().next().expect("a driver has a motor").1.clone(),
             mechanism: wired.mechanism.clone(),
-            motors: motors.collect(),
+            motors: motors(wired),
             unread: Vec::new().into_iter(),
             line: Vec::new(),
             moving: false,
@@ -185,6 +190,12 @@ impl Driver for Sketch {
     }
 
     fn assume(&mut self, _: usize, _: f64) -> Result<(), MotorError> {
+        Ok(())
+    }
+
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        self.motors = motors(wired);
+        self.mechanism = wired.mechanism.clone();
         Ok(())
     }
 

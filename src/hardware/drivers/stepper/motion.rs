@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use crate::error::Failure;
 use crate::hardware::drivers::driver::{Driver, Flow, MotorError, Watch};
-use crate::hardware::drivers::kind::{Opener, Wired};
+use crate::hardware::drivers::kind::Opener;
+use crate::hardware::drivers::wired::Wired;
 use crate::hardware::pins::header::{Header, Output};
 use crate::robot::{Joint, Leg, Profile};
 use crate::sync::lock;
@@ -232,6 +233,21 @@ impl Driver for Steppers {
     fn assume(&mut self, joint: usize, position_deg: f64) -> Result<(), MotorError> {
         let own = self.steppers.iter_mut().filter(|stepper| stepper.joint == joint);
         own.for_each(|stepper| stepper.count = (position_deg * stepper.steps_per_degree).round() as i64);
+        Ok(())
+    }
+
+    fn reconfigure(&mut self, wired: &Wired) -> Result<(), MotorError> {
+        self.enables.values_mut().for_each(|line| line.release_when_idle = true);
+        self.pulse = Duration::ZERO;
+        for (own, (motor, stepper)) in self.steppers.iter_mut().zip(wired.by::<PinStepper>()) {
+            own.steps_per_degree = stepper.steps_per_degree;
+            own.release_when_idle = motor.release_when_idle;
+            if let Some(line) = stepper.enable.and_then(|pin| self.enables.get_mut(&pin)) {
+                line.release_when_idle &= motor.release_when_idle;
+            }
+            self.pulse = self.pulse.max(stepper.pulse);
+        }
+        self.joints = wired.mechanism.joints().to_vec();
         Ok(())
     }
 

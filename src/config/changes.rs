@@ -1,4 +1,4 @@
-//! Changes to a settings file, as a request gives them.
+//! Changes of some keys of a settings file, as a request gives them.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -13,24 +13,26 @@ use crate::settings;
 
 /// Dotted keys, such as `camera.exposure`, with their new values; `null` removes one.
 #[derive(Default, Deserialize, JsonSchema)]
-pub(crate) struct Changes(BTreeMap<String, Value>);
+pub(crate) struct Changes(pub BTreeMap<String, Value>);
 
 impl Changes {
     /// Keys may have so many `parts`. What they mean is checked afterwards, as for a file that a person has edited.
-    pub fn edit(self, parts: RangeInclusive<usize>) -> Result<impl FnOnce(&mut DocumentMut), Failure> {
-        let convert = |(key, value): (String, Value)| match to_toml(&value) {
-            new if parts.contains(&key.split('.').count()) && (new.is_some() || value.is_null()) => Ok((key, new)),
+    pub fn edit(&self, parts: RangeInclusive<usize>) -> Result<impl Fn(&mut DocumentMut) + use<>, Failure> {
+        let convert = |(key, value): (&String, &Value)| match to_toml(value) {
+            new if parts.contains(&key.split('.').count()) && (new.is_some() || value.is_null()) => {
+                Ok((key.clone(), new))
+            }
             _ => Err(Failure::new(
                 Code::Syntax,
                 format!("{key:?} must be a key such as camera.exposure, with a plain value"),
             )),
         };
-        let changes: Vec<_> = self.0.into_iter().map(convert).collect::<Result<_, _>>()?;
-        Ok(|document: &mut DocumentMut| {
-            for (key, value) in changes {
+        let changes: Vec<_> = self.0.iter().map(convert).collect::<Result<_, _>>()?;
+        Ok(move |document: &mut DocumentMut| {
+            for (key, value) in &changes {
                 match value {
-                    Some(value) => settings::set(document, &key, value),
-                    None => settings::unset(document, &key),
+                    Some(value) => settings::set(document, key, value.clone()),
+                    None => settings::unset(document, key),
                 }
             }
         })

@@ -1,0 +1,150 @@
+//! The owner of "who may connect". It works whatever the config holds and whatever the robot is doing, and it looks at
+//! the file of tokens for every request, so that a revocation by another program holds at once.
+
+use std::fs;
+use std::net::SocketAddr;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use super::tokens::{Role, Tokens};
+use crate::config::ConfigStore;
+use crate::error::{Code, Failure};
+use crate::files;
+use crate::settings::Source;
+use crate::sync::lock;
+
+/// What tells one version of a file from the next; `None` while there is no file.
+type Stamp = Option<(u64, u64, i64, i64)>;
+
+/// Where the page is served.
+#[derive(Clone, Copy)]
+struct Listening {
+    at: SocketAddr,
+    /// What the config last said. A flag or the system may have chosen another address than that.
+    configured: Option<SocketAddr>,
+}
+
+pub(crate) struct Access {
+    store: Arc<ConfigStore>,
+    file: PathBuf,
+    /// The file as it was last read. While it is damaged, nobody is let in.
+    tokens: Mutex<(Stamp, Result<Arc<Tokens>, Failure>)>,
+    listening: Mutex<Listening>,
+    /// The config's text when its tokens were last taken over.
+    searched: Mutex<Option<Source>>,
+}
+
+impl Access {
+    /// For a page that is served at `listen`. Tokens that the config holds are taken over.
+    pub fn open(store: Arc<ConfigStore>, listen: SocketAddr) -> Access {
+        let file = Tokens::file_of(store.file());
+        let configured = store.accepted().map(|config| config.web.listen);
+        let access = Access {
+            tokens: Mutex::new((stamp(&file), Tokens::read(store.file()).map(Arc::new))),
+            listening: Mutex::new(Listening { at: listen, configured }),
+            searched: Mutex::default(),
+            store,
+            file,
+        };
+        access.store.keep_secret(access.tokens().map(|tokens| tokens.in_use()).unwrap_or_default());
+        access.follow_config();
+        access
+    }
+
+    pub fn tokens(&self) -> Result<Arc<Tokens>, Failure> {
+        let now = stamp(&self.file);
+        let mut known = lock(&self.tokens);
+        if known.0 != now {
+            *known = (now, Tokens::read(self.store.file()).map(Arc::new));
+            known.1.iter().for_each(|tokens| self.store.keep_secret(tokens.in_use()));
+        }
+        known.1.clone()
+    }
+
+    pub fn listen(&self) -> SocketAddr {
+        lock(&self.listening).at
+    }
+
+    /// What a token that is in use allows.
+    pub fn role_of(&self, token: &str) -> Option<Role> {
+        self.tokens().ok()?.role_of(token)
+    }
+
+    /// What a request may do that has `presented` these tokens to a listener at `address`. Until the owner has a token,
+    /// whoever is at this computer is the owner, unless they come as a visitor, or as one who was shut out.
+    pub fn admit(&self, presented: &[String], address: SocketAddr) -> Option<Role> {
+        let tokens = self.tokens().ok()?;
+        let is_open = tokens.owner.is_none() && address.ip().is_loopback();
+        let was_shut_out = || presented.iter().any(|token| tokens.is_revoked(token));
+        let role = presented.iter().find_map(|token| tokens.role_of(token));
+        role.or_else(|| (is_open && !was_shut_out()).then_some(Role::Owner))
+    }
+
+    /// Changes the tokens, on disk and at once. A file that is damaged is begun anew only with an owner's token.
+    pub fn change(&self, change: impl FnOnce(&mut Tokens)) -> Result<Arc<Tokens>, Failure> {
+        files::exclusively(files::folder_of(&self.file), || {
+            let before = self.tokens();
+            let mut tokens = before.as_deref().cloned().unwrap_or_default();
+            change(&mut tokens);
+            match before {
+                Err(why) if why.code == Code::Forbidden || tokens.owner.is_none() => return Err(why),
+                Ok(before) if *before == tokens => return Ok(before),
+                _ => tokens.write(self.store.file())?,
+            }
+            self.tokens()
+        })
+    }
+
+    /// Takes over the tokens that the config holds, and follows its `web.listen`. Gives a warning if either fails.
+    pub fn follow_config(&self) -> Option<String> {
+        let followed = self.take_over_tokens().and_then(|()| self.follow_listen());
+        followed.err().map(|failure| failure.message)
+    }
+
+    fn take_over_tokens(&self) -> Result<(), Failure> {
+        let mut searched = lock(&self.searched);
+        let Ok(Some(source)) = self.store.on_file() else { return Ok(()) };
+        if searched.as_ref() == Some(&source) {
+            return Ok(());
+        }
+        let mut with_them = Tokens::clone(&*self.tokens()?);
+        if with_them.take_over(&source) {
+            if let Err(unwritable) = self.change(|tokens| _ = tokens.take_over(&source)) {
+                // They open the page all the same, and stay in the config for the next start.
+                self.store.keep_secret(with_them.in_use());
+                lock(&self.tokens).1 = Ok(Arc::new(with_them));
+                *searched = Some(source);
+                return Err(unwritable);
+            }
+            self.store.remove_tokens()?;
+        }
+        *searched = Some(source);
+        Ok(())
+    }
+
+    fn follow_listen(&self) -> Result<(), Failure> {
+        let mut tokens = self.tokens()?;
+        let Some(wanted) = self.store.accepted().map(|config| config.web.listen) else { return Ok(()) };
+        if let Some(setup_listen) = tokens.setup_listen {
+            tokens = self.change(|tokens| {
+                tokens.setup_listen = None;
+                // Set-up was done on a terminal, and the page is for this computer alone, so its token has no use.
+                tokens.owner.take_if(|_| wanted != setup_listen && wanted.ip().is_loopback());
+            })?;
+        }
+        let mut listening = lock(&self.listening);
+        let next = if listening.configured == Some(wanted) { listening.at } else { wanted };
+        if tokens.owner.is_none() && !next.ip().is_loopback() {
+            let message =
+                "`web.listen` needs a token, so other computers are kept out; `cubebot link --new-token` makes one";
+            return Err(Failure::new(Code::Config, message));
+        }
+        *listening = Listening { at: next, configured: Some(wanted) };
+        Ok(())
+    }
+}
+
+fn stamp(file: &std::path::Path) -> Stamp {
+    fs::metadata(file).ok().map(|about| (about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
+}

@@ -1,3 +1,0 @@
-//! The config in service.
-
-pub(crate) mod site;

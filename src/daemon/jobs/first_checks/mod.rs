@@ -1,0 +1,4 @@
+//! The first checks of a new robot, whose description may still be wrong.
+
+mod attendant;
+mod sequence;
