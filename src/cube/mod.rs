@@ -15,8 +15,6 @@ mod face;
 mod invisible;
 mod moves;
 mod notation;
-#[cfg(test)]
-mod notation_tests;
 mod orientation;
 pub(crate) mod patterns;
 pub(crate) mod pieces;
@@ -27,7 +25,6 @@ mod stickers;
 pub(crate) mod tests;
 pub(crate) mod text;
 mod validate;
-mod wrapping;
 
 pub use face::Face;
 pub use moves::{FaceMove, Layer, Move};

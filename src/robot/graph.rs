@@ -2,8 +2,8 @@
 
 use std::array;
 
+use super::collision::Collision;
 use super::joint::Joint;
-use super::rule::Collision;
 use super::step::Step;
 use crate::cube::{Face, Orientation, own_place, turn_face};
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::collision::Collision;
 use super::graph::{Graph, View};
 use super::joint::Joint;
-use super::path::{Leg, Path};
-use super::rule::Collision;
 use super::step::Step;
+use super::trajectory::path::{Leg, Path};
 use crate::cube::{Face, Orientation, Places};
 
 /// How far a joint may be from where it was sent: half a step of the coarsest likely motor.

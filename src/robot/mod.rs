@@ -3,31 +3,26 @@
 //! Nothing here knows a device or a clock. Joint positions are in degrees. All rest at 0, but for jaws that wait
 //! for a cube.
 
-mod corners;
+mod collision;
 mod designs;
-mod goal;
 mod graph;
 mod joint;
 mod mechanism;
-mod path;
 mod planner;
-mod profile;
-mod recovery;
-mod rule;
 mod settings;
 mod step;
-
 #[cfg(test)]
 mod tests;
+mod trajectory;
 
 #[cfg(test)]
 pub(crate) use designs::DESIGNS;
-pub(crate) use goal::{DriverAbilities, Goal};
 pub(crate) use graph::View;
 pub(crate) use joint::{Joint, Role};
 pub(crate) use mechanism::{Mechanism, Pose};
-pub(crate) use path::Leg;
 pub(crate) use planner::{Ending, Planner, Route};
-pub(crate) use profile::Profile;
 pub(crate) use settings::RobotSettings;
 pub(crate) use step::{Step, Target};
+pub(crate) use trajectory::goal::{DriverAbilities, Goal};
+pub(crate) use trajectory::path::Leg;
+pub(crate) use trajectory::profile::Profile;

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::path::Path;
+use super::trajectory::path::Path;
 use super::*;
 use crate::cube::{Cube, FaceMove, Layer, Move, Orientation, Places, Stickers, parse_moves, turn_face};
 use crate::settings::Source;

@@ -1,7 +1,7 @@
 //! How a simulated robot is built, in plain numbers.
 
 use super::body::Shape;
-use super::habits::Habits;
+use super::effects::Habits;
 use super::part::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::habits::Habits;
+use super::effects::Habits;
 use super::part::Part;
 use crate::cube::{Face, Layer, Move, Stickers};
 

@@ -3,36 +3,28 @@
 //! their mistakes.
 
 mod blueprint;
+mod boards;
 mod body;
-#[cfg(test)]
-mod bridge;
 mod camera;
 mod corner_camera;
+mod effects;
 mod flaws;
-mod grbl;
-mod habits;
-mod lego;
-mod maestro;
-mod marlin;
-mod motion;
 mod part;
-mod port;
 mod robot;
 mod shapes;
-mod sketch;
 mod wires;
 mod world;
 
 pub(crate) use blueprint::{Blueprint, Speech};
+pub(crate) use boards::sketch::SKETCH_STEPS_PER_DEGREE;
 pub(crate) use body::Shape;
 pub(crate) use camera::film;
+pub(crate) use effects::{Habit, Habits, Posture};
 #[cfg(test)]
 pub(crate) use flaws::Flaw;
-pub(crate) use habits::{Habit, Habits, Posture};
 pub(crate) use part::{Actuator, HomeSwitch, Part, ServoLine};
 pub(crate) use robot::Robot;
 pub(crate) use shapes::shape_named;
-pub(crate) use sketch::SKETCH_STEPS_PER_DEGREE;
 #[cfg(test)]
 pub(crate) use world::{BoardFault, CameraFault, World};
 pub(crate) use world::{PanicIn, SharedWorld};

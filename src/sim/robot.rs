@@ -5,13 +5,13 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 
 use super::blueprint::{Blueprint, Firmware};
-use super::grbl::Grbl;
-use super::lego::Lego;
-use super::maestro::Maestro;
-use super::marlin::Marlin;
+use super::boards::grbl::Grbl;
+use super::boards::lego::Lego;
+use super::boards::maestro::Maestro;
+use super::boards::marlin::Marlin;
+use super::boards::port::Port;
+use super::boards::sketch::Sketch;
 use super::part::Actuator;
-use super::port::Port;
-use super::sketch::Sketch;
 use super::world::SharedWorld;
 
 /// It exists until this is dropped.
@@ -56,7 +56,7 @@ impl Robot {
     /// A robot whose board runs real firmware, built for this computer as `docs/testing.md` says.
     #[cfg(test)]
     pub fn with_firmware(blueprint: Blueprint, program: &std::path::Path) -> io::Result<Robot> {
-        let bridge = super::bridge::Bridge::start(program, blueprint.board_unfit)?;
+        let bridge = super::boards::bridge::Bridge::start(program, blueprint.board_unfit)?;
         let world = SharedWorld::new(blueprint);
         Ok(Robot { board: Some(Port::open(&world, bridge)?), program: None, world })
     }

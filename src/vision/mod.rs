@@ -6,12 +6,9 @@
 //! only when no other explanation comes close. Nothing here opens a file or a device.
 
 mod calibration;
-mod canvas;
 mod discover;
 mod draw;
 mod grid;
-mod hex;
-mod learn;
 mod linear;
 mod locate;
 mod look;
@@ -24,10 +21,9 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use calibration::Calibration;
+pub(crate) use calibration::{Calibration, learn};
 pub(crate) use discover::{discover, lesson};
 pub(crate) use draw::draw;
-pub(crate) use learn::learn;
 pub(crate) use locate::{NoFace, Sighting, look_of_faces, see};
 pub(crate) use look::Look;
 pub(crate) use picture::{MAX_FILE_BYTES, Picture, PictureError, decode, decode_in_daemon};

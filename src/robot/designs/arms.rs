@@ -12,10 +12,10 @@ use std::ops::Range;
 
 use super::design::{Design, quarters_within};
 use crate::cube::{Face, Layer, Move};
+use crate::robot::collision::Condition::{Above, All, Any, Below, OffSquare};
+use crate::robot::collision::{Collision, Condition};
 use crate::robot::graph::{Graph, Stance, View};
 use crate::robot::joint::{Joint, Role, SQUARE_DEG, UsualMotor};
-use crate::robot::rule::Condition::{Above, All, Any, Below, OffSquare};
-use crate::robot::rule::{Collision, Condition};
 use crate::robot::step::{Step, Stroke, Target};
 use crate::settings::{Invalid, Section};
 

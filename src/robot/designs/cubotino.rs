@@ -7,12 +7,12 @@
 use super::design::Design;
 use super::table::{TRAVEL, Table, flip};
 use crate::cube::Face;
+use crate::robot::collision::Condition::{Above, OffSquare};
+use crate::robot::collision::{Collision, Condition};
 use crate::robot::graph::{Graph, Stance, View};
 use crate::robot::joint::{Joint, Role, UsualMotor};
-use crate::robot::profile::Profile;
-use crate::robot::rule::Condition::{Above, OffSquare};
-use crate::robot::rule::{Collision, Condition};
 use crate::robot::step::{Step, Stroke};
+use crate::robot::trajectory::profile::Profile;
 use crate::settings::{Invalid, Section};
 
 pub(super) const DESIGN: Design = Design {

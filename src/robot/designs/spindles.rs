@@ -3,10 +3,10 @@
 
 use super::design::Design;
 use crate::cube::{Face, Layer, Move};
+use crate::robot::collision::Collision;
+use crate::robot::collision::Condition::{OffSquare, OffSquareTogether};
 use crate::robot::graph::{Graph, Stance, View};
 use crate::robot::joint::{Joint, Role, UsualMotor};
-use crate::robot::rule::Collision;
-use crate::robot::rule::Condition::{OffSquare, OffSquareTogether};
 use crate::robot::step::{Step, Stroke, Target};
 use crate::settings::{Invalid, Section};
 

@@ -4,10 +4,10 @@
 use super::design::Design;
 use super::table::{TRAVEL, Table, flip};
 use crate::cube::Face;
+use crate::robot::collision::Condition::{Above, OffSquare};
+use crate::robot::collision::{Collision, Condition};
 use crate::robot::graph::{Graph, Stance, View};
 use crate::robot::joint::{Joint, Role, UsualMotor};
-use crate::robot::rule::Condition::{Above, OffSquare};
-use crate::robot::rule::{Collision, Condition};
 use crate::robot::step::Stroke;
 use crate::settings::{Invalid, Section};
 

@@ -2,7 +2,7 @@
 
 use crate::cube::{Layer, Move};
 use crate::sim::body::{Body, Parts, SQUARE_DEG, Shape, is_square};
-use crate::sim::habits::Posture;
+use crate::sim::effects::Posture;
 
 pub(super) const OWN: Shape = Shape { name: "own", measures: |_| None, follow };
 

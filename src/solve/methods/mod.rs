@@ -3,18 +3,8 @@
 //! All are deterministic, build their small tables on first use, and give moves in the frame of
 //! whoever holds the cube. `docs/methods.md` describes them.
 
-mod course;
-mod goals;
-mod hint;
-#[cfg(test)]
-mod hint_tests;
 mod layers;
 mod method;
-mod narrate;
-mod options;
-mod picture;
-mod position;
-mod resume;
 mod stage;
 mod subgoal;
 #[cfg(test)]
@@ -26,9 +16,9 @@ use std::sync::LazyLock;
 use super::{Limits, Solver};
 use crate::cube::{Cube, FaceMove};
 
-pub(crate) use hint::{Hint, hint};
+pub(crate) use layers::hint::{Hint, hint};
+pub(crate) use layers::options::{Options, Pair};
 pub(crate) use method::Method;
-pub(crate) use options::{Options, Pair};
 pub(crate) use stage::{Stage, length};
 
 /// Solves `cube` by `method`. Kociemba's gives one stage, from a brief search; an `Engine` does better.

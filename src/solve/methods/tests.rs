@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
-use super::course::{BEGINNER, CFOP, Course};
-use super::goals::{FRAMES, TWO_LAYERS, Way, solved};
-use super::position::{CROSS, Position};
+use super::layers::algorithms::{BEGINNER, CFOP, Course};
+use super::layers::goals::{FRAMES, TWO_LAYERS, Way, solved};
+use super::layers::position::{CROSS, Position};
 use super::*;
 use crate::cube::pieces::is_odd;
 use crate::cube::tests::{any_cube, made_by};

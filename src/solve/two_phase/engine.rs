@@ -9,16 +9,16 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::build::{BuildError, Builder};
-use super::costs::Costs;
+use super::coords::turns::Turn;
+use super::cost::costs::Costs;
+use super::cost::model::Model;
+use super::cost::price::{Order, Pricer, Start};
 use super::limits::{Limits, Solution};
-use super::model::Model;
-use super::price::{Order, Pricer, Start};
 use super::search;
-use super::shared::{Answer, Findings, Guide, Search};
-use super::size::{self, MEMORY_MB};
-use super::store::Store;
-use super::turns::Turn;
+use super::search::shared::{Answer, Findings, Guide, Search};
+use super::tables::build::{BuildError, Builder};
+use super::tables::size::{self, MEMORY_MB};
+use super::tables::store::Store;
 use crate::cube::{Cube, FaceMove};
 use crate::memory;
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use toml_edit::DocumentMut;
 
-use super::film::{Film, Still};
 use super::find::{self, Scripts};
 use super::lesson::{Origins, course, lesson};
+use super::recording::{Film, Still};
 use super::wiring::{self, motor};
 use crate::cube::{Face, FaceMove, Places, Stickers, sticker_name};
 use crate::error::{Code, Failure};
@@ -14,8 +14,8 @@ use crate::settings;
 use crate::vision::calibration::VERSION;
 use crate::vision::linear::quantile;
 use crate::vision::look::centres;
-use crate::vision::read::colour::familiar::Familiar;
-use crate::vision::read::colour::known::Known;
+use crate::vision::read::colour::rig::known::Known;
+use crate::vision::read::colour::rig::learned::Familiar;
 use crate::vision::spots::memory::Memory;
 use crate::vision::spots::see::look_at;
 use crate::vision::spots::stored::{Spot, move_spot, write_learned};

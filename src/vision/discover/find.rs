@@ -2,8 +2,8 @@
 
 use std::array;
 
-use super::film::{Film, Series, square};
 use super::lesson::Origins;
+use super::recording::{Film, Series, square};
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::quantile;
 use crate::vision::spots::stored::Spot;

@@ -2,9 +2,9 @@
 //! each place is known in every look. The pixels that change just as a place does are that place.
 
 mod discovery;
-mod film;
 mod find;
 mod lesson;
+mod recording;
 #[cfg(test)]
 mod tests;
 mod wiring;

@@ -3,9 +3,9 @@
 //! The cameras' poses are unknown, so the pictures cannot tell a wiring from the same one on a cube
 //! that is held another way. Of those 24, those that need the fewest changes are reported.
 
-use super::film::{Film, Series, apart, square};
 use super::find::{Scripts, spots};
 use super::lesson::course;
+use super::recording::{Film, Series, apart, square};
 use crate::cube::{Face, FaceMove, Orientation};
 use crate::vision::grid::cell;
 use crate::vision::linear::cheapest;

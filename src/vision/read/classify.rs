@@ -7,8 +7,9 @@
 use std::array;
 
 use super::colour::legal::{Assemblies, Class};
+use super::colour::rig::{self, centres};
 use super::colour::search::{Explanations, Fit, keep};
-use super::colour::{Labels, Samples, centre, centres, likeliest, rig, stickers, strain};
+use super::colour::{Labels, Samples, centre, likeliest, stickers, strain};
 use super::refusal::{Cause, Lighting};
 use super::{Reading, Refusal, Remedy, diagnose};
 use crate::cube::{Cube, Face};

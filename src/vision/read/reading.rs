@@ -64,7 +64,7 @@ impl Reading {
             false => clear == Places::ALL,
         };
         let confidence = margins.map(|margin| 1.0 / (1.0 + (-margin).exp()));
-        let centres_seen = colour::centres::are_seen(scan, &fit.model);
+        let centres_seen = colour::rig::centres::are_seen(scan, &fit.model);
         Reading { cube, confidence, is_plain, overruled: Places::NONE, centres_seen, model: fit.model.clone() }
     }
 

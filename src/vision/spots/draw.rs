@@ -3,7 +3,7 @@
 use image::{Rgb as Pixel, RgbImage, imageops};
 
 use super::see::look_at;
-use crate::vision::canvas::{BACKGROUND, BLACK, Canvas, DOUBT, as_read};
+use crate::vision::draw::canvas::{BACKGROUND, BLACK, Canvas, DOUBT, as_read};
 use crate::vision::{Calibration, Picture, Reading, Refusal};
 
 /// Each frame is scaled to fit this width and height.

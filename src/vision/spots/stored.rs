@@ -9,7 +9,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 use super::memory::{MAX_TIMES, Memory, Remembered};
 use crate::cube::{Face, sticker_name};
 use crate::settings::{self, Invalid, Whole};
-use crate::vision::hex::Colour;
+use crate::vision::calibration::hex::Colour;
 
 /// More pictures than any rig has cameras; a larger number is a coordinate in the wrong position.
 const MAX_PICTURES: f32 = 54.0;

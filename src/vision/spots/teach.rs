@@ -11,8 +11,8 @@ use crate::cube::{Face, Stickers};
 use crate::settings;
 use crate::vision::calibration::VERSION;
 use crate::vision::grid::CENTRE;
-use crate::vision::read::colour::familiar::Familiar;
-use crate::vision::read::colour::known::Known;
+use crate::vision::read::colour::rig::known::Known;
+use crate::vision::read::colour::rig::learned::Familiar;
 use crate::vision::{Calibration, Look};
 
 /// One in so many stickers may look like another colour, under glare.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::cube::{Face, Orientation, Places};
+use crate::robot::collision::Collision;
 use crate::robot::graph::Graph;
 use crate::robot::mechanism::Pose;
-use crate::robot::path::Path;
-use crate::robot::rule::Collision;
+use crate::robot::trajectory::path::Path;
 
 /// The poses that steps without a twist lead to.
 fn poses_from(graph: &Graph, start: Pose) -> Vec<Pose> {

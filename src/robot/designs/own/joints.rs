@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::robot::collision::{Collision, Condition};
 use crate::robot::joint::{self, Joint, Role, UsualMotor};
-use crate::robot::rule::{Collision, Condition};
 use crate::settings::{Invalid, Section, suggest, word};
 
 const MOST_JOINTS: usize = 16;

@@ -9,8 +9,8 @@ use super::mechanisms::{four_grippers, limited_turntable, turntable, two_gripper
 use super::{REFERENCE_MS, random_moves, rng, turns};
 use crate::cube::{FaceMove, Orientation, parse_moves};
 use crate::solve::two_phase::Costs;
-use crate::solve::two_phase::model::Model;
-use crate::solve::two_phase::price::{IMPOSSIBLE, Order, Pricer, Start};
+use crate::solve::two_phase::cost::model::Model;
+use crate::solve::two_phase::cost::price::{IMPOSSIBLE, Order, Pricer, Start};
 
 /// Dijkstra's algorithm over every pose and every amount of progress, with no shortcuts.
 pub(super) fn plain_price(costs: &Costs, joints: usize, moves: &[FaceMove]) -> u32 {

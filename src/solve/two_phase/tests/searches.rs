@@ -9,7 +9,7 @@ use super::mechanisms::{four_grippers, limited_turntable, spindles, turntable, t
 use super::prices::plain_price;
 use super::{REFERENCE_MS, can_follow, random_moves, rng, scrambled, turns};
 use crate::cube::{Cube, Face, FaceMove, parse_moves};
-use crate::solve::two_phase::price::{Order, Pricer, Start};
+use crate::solve::two_phase::cost::price::{Order, Pricer, Start};
 use crate::solve::two_phase::{Costs, Engine, Limits, Solution, TableOptions};
 
 const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use super::mechanisms::turntable;
 use super::{REFERENCE_MS, rng};
 use crate::cube::Cube;
-use crate::solve::two_phase::build::BuildError;
+use crate::solve::two_phase::tables::build::BuildError;
 use crate::solve::two_phase::{Costs, Engine, Limits, TableOptions};
 
 fn open(costs: Costs, folder: &Path, memory_mb: u32) -> Engine {

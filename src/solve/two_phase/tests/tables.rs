@@ -9,17 +9,17 @@ use super::mechanisms::{spindles, turntable};
 use super::{REFERENCE_MS, random_moves, rng, scrambled, turns};
 use crate::cube::{Cube, FaceMove};
 use crate::solve::two_phase::Costs;
-use crate::solve::two_phase::build::Builder;
-use crate::solve::two_phase::coset::{Actions, COSETS, Coset, Cosets};
-use crate::solve::two_phase::model::{Context, Model, Ticks};
-use crate::solve::two_phase::perm::{PERMS, Perm, Perms};
-use crate::solve::two_phase::price::Pricer;
-use crate::solve::two_phase::sieve::Sieve;
-use crate::solve::two_phase::space::Space;
-use crate::solve::two_phase::symmetry::{SYMMETRIES, UPRIGHT};
-use crate::solve::two_phase::table::Table;
-use crate::solve::two_phase::turns::{Turn, axis, face, inverse, set_bits};
-use crate::solve::two_phase::word::{NO_TURN, Word};
+use crate::solve::two_phase::coords::coset::{Actions, COSETS, Coset, Cosets};
+use crate::solve::two_phase::coords::perm::{PERMS, Perm, Perms};
+use crate::solve::two_phase::coords::space::Space;
+use crate::solve::two_phase::coords::symmetry::{SYMMETRIES, UPRIGHT};
+use crate::solve::two_phase::coords::turns::{Turn, axis, face, inverse, set_bits};
+use crate::solve::two_phase::cost::model::{Context, Model, Ticks};
+use crate::solve::two_phase::cost::price::Pricer;
+use crate::solve::two_phase::tables::build::Builder;
+use crate::solve::two_phase::tables::sieve::Sieve;
+use crate::solve::two_phase::tables::table::Table;
+use crate::solve::two_phase::tables::word::{NO_TURN, Word};
 
 fn table<S: Space>(space: &S, model: &Model, reach: Ticks) -> Table {
     let builder = Builder { model, threads: 2, progress: &|_| (), cancel: &AtomicBool::new(false) };

@@ -5,9 +5,6 @@
 //! A cost is a negative log-likelihood: of two explanations that differ by 3, the cheaper is 20
 //! times as likely.
 
-pub(in crate::vision) mod centres;
-pub(in crate::vision) mod familiar;
-pub(in crate::vision) mod known;
 mod lamp;
 pub(in crate::vision) mod legal;
 mod model;

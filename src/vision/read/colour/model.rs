@@ -3,9 +3,9 @@
 use std::array;
 use std::sync::Arc;
 
-use super::familiar::Offsets;
 use super::lamp::{self, Lamp, Spread};
 use super::palette::{Order, best_order};
+use super::rig::learned::Offsets;
 use super::sample::{Appearance, Expected, Log, Match, Scatter, Space, below_white, dot, minus, plus};
 use super::samples::{Cell, Samples};
 use super::scatter;

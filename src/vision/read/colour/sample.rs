@@ -53,7 +53,7 @@ const CLIPPED: u8 = 250;
 
 /// The map between a picture's values and logarithms.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Space {
+pub(in crate::vision) struct Space {
     pedestal: f32,
     /// Anything darker in all channels may be a gripper or a gap, and no sticker at all.
     black: f32,

@@ -3,8 +3,8 @@
 use std::array;
 
 use super::centre;
-use super::familiar::Familiar;
 use super::palette::USUAL;
+use super::rig::learned::Familiar;
 use super::sample::{Sample, Space};
 use crate::cube::Places;
 use crate::vision::grid::CENTRE;

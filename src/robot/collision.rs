@@ -1,0 +1,66 @@
+//! Collision rules, as conditions on the joints' angles.
+
+use super::joint::{SQUARE_DEG, off_square};
+use super::trajectory::path::Leg;
+
+/// How closely a leg is checked.
+const CHECK_EVERY_DEG: f64 = 0.25;
+
+/// A statement about the joints, each of which goes by its number.
+#[derive(Clone, Debug)]
+pub(super) enum Condition {
+    Above(usize, f64),
+    Below(usize, f64),
+    /// The angles of these joints do not add up to whole quarter turns.
+    OffSquare(Vec<usize>),
+    /// How far each of the two is off square adds up to more than this.
+    OffSquareTogether([usize; 2], f64),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Condition {
+    pub fn between(joint: usize, least_deg: f64, most_deg: f64) -> Condition {
+        Condition::All(vec![Condition::Above(joint, least_deg), Condition::Below(joint, most_deg)])
+    }
+
+    /// Whether it holds at `at`, or would if a joint were up to `margin_deg` from there.
+    fn holds(&self, at: &[f64], margin_deg: f64) -> bool {
+        match self {
+            &Condition::Above(joint, angle) => at[joint] > angle - margin_deg,
+            &Condition::Below(joint, angle) => at[joint] < angle + margin_deg,
+            Condition::OffSquare(joints) => {
+                off_square(joints.iter().map(|&joint| at[joint]).sum()) > SQUARE_DEG - margin_deg
+            }
+            &Condition::OffSquareTogether([a, b], most) => off_square(at[a]) + off_square(at[b]) > most - margin_deg,
+            Condition::All(parts) => parts.iter().all(|part| part.holds(at, margin_deg)),
+            Condition::Any(parts) => parts.iter().any(|part| part.holds(at, margin_deg)),
+        }
+    }
+}
+
+/// Where the joints must never be.
+#[derive(Clone, Debug)]
+pub(super) struct Collision {
+    /// What would happen, such as "the flipper would hit the gripper".
+    pub why: String,
+    pub when: Condition,
+}
+
+impl Collision {
+    pub fn new(why: &str, when_all: impl IntoIterator<Item = Condition>) -> Collision {
+        Collision { why: why.to_owned(), when: Condition::All(when_all.into_iter().collect()) }
+    }
+
+    /// The first place after its start at which `leg` comes within `margin_deg` of breaking a rule, and why.
+    pub fn along<'a>(rules: &'a [Collision], leg: &Leg, margin_deg: f64) -> Option<(Vec<f64>, &'a str)> {
+        let checks = if rules.is_empty() { 0.0 } else { (leg.farthest_deg() / CHECK_EVERY_DEG).ceil() };
+        let mut places = (1..=checks as u32).map(|check| leg.at(f64::from(check) / checks));
+        places.find_map(|at| Collision::among(rules, &at, margin_deg).map(|why| (at, why)))
+    }
+
+    /// Why `at` breaks one of the `rules`, or comes within `margin_deg` of that, if it does.
+    pub fn among<'a>(rules: &'a [Collision], at: &[f64], margin_deg: f64) -> Option<&'a str> {
+        rules.iter().find(|rule| rule.when.holds(at, margin_deg)).map(|rule| rule.why.as_str())
+    }
+}

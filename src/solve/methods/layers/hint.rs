@@ -1,0 +1,150 @@
+//! The next thing that a learner should do with a cube, with all that a tutor needs to show it.
+//!
+//! Following hints ends in a solved cube, whether each is made whole or asked for anew after every
+//! move. Stickers are numbered 0 to 53 in Kociemba's order, on the cube as it is held now.
+
+use serde::{Serialize, Serializer};
+
+use super::algorithms::{BEGINNER, CFOP};
+use super::goals::{Goal, Pieces, Way, places_of, solved};
+use super::narrate;
+use super::picture::{Diagram, diagram, goal_mask, mask, stickers_of};
+use super::position::{Lesson, Position};
+use super::resume::{Advice, advise};
+use crate::cube::{Cube, Move, spell};
+use crate::solve::methods::{Method, Options, Pair};
+
+/// In JSON, moves are Singmaster text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Hint {
+    pub method: Method,
+    /// The names of all the method's stages, in order.
+    pub stages: Vec<&'static str>,
+    /// The last stage that is done; `None` before the cross.
+    pub reached: Option<&'static str>,
+    /// The stage that the moves belong to; `None` for a solved cube.
+    pub next: Option<&'static str>,
+    /// `None` for CFOP's cross, for a last turn of U, and for an ending that several cases share.
+    pub case: Option<&'static str>,
+    /// Whether `algorithm` is only the end of one. The stages before it then count as reached,
+    /// though it has their pieces out of place for the moment.
+    pub partway: bool,
+    #[serde(serialize_with = "spelled")]
+    pub setup: Vec<Move>,
+    #[serde(serialize_with = "spelled")]
+    pub algorithm: Vec<Move>,
+    /// Why the algorithm is the one to make.
+    pub why: String,
+    /// What each move is for: those of the set-up, then those of the algorithm.
+    pub reasons: Vec<String>,
+    /// For each sticker, whether it is a centre or on a solved piece.
+    pub solved: Vec<bool>,
+    /// For each sticker of a solved cube, whether the stage's goal includes it.
+    pub goal: Vec<bool>,
+    pub diagram: Option<Diagram>,
+    /// During F2L, the pairs that are still open.
+    pub pairs: Vec<OpenPair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct OpenPair {
+    /// What to put in [`Options::pairs`] to choose it.
+    pub name: Pair,
+    /// Where its corner and its edge are now.
+    pub stickers: Vec<usize>,
+    /// Whether the hint is about this pair.
+    pub chosen: bool,
+}
+
+fn spelled<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&spell(moves))
+}
+
+impl Hint {
+    pub fn moves(&self) -> Vec<Move> {
+        [&self.setup[..], &self.algorithm].concat()
+    }
+}
+
+/// The hint for `cube`. Only CFOP and the beginner's method can be followed by eye, so any other
+/// `method` gets CFOP's hint, which says so.
+pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
+    let (method, course) = if method == Method::Beginner { (method, &*BEGINNER) } else { (Method::Cfop, &*CFOP) };
+    let position = Position::new(course, cube, options);
+    let stages: Vec<&str> = course.goals.iter().map(|goal| goal.name).collect();
+    let finished = Hint {
+        method,
+        reached: stages.last().copied(),
+        stages,
+        next: None,
+        case: None,
+        partway: false,
+        setup: Vec::new(),
+        algorithm: Vec::new(),
+        why: "The cube is solved.".to_owned(),
+        reasons: Vec::new(),
+        solved: mask(&stickers_of(solved(&position.cube), None, position.held)),
+        goal: vec![true; 54],
+        diagram: None,
+        pairs: Vec::new(),
+    };
+    let Some(advice) = advise(&position) else { return finished };
+    let lesson = &advice.lesson;
+    let goal = &course.goals[advice.lesson.stage];
+    let subject = subject(&position, lesson, goal);
+    Hint {
+        reached: course.goals[..lesson.stage].last().map(|goal| goal.name),
+        next: Some(goal.name),
+        case: lesson.source.filter(|_| !advice.is_shared).map(|source| source.case),
+        partway: advice.is_partway,
+        setup: lesson.setup.clone(),
+        algorithm: lesson.algorithm.clone(),
+        why: why(&advice, goal),
+        reasons: narrate::reasons(&position, lesson, subject),
+        goal: goal_mask(goal, position.held),
+        diagram: (!advice.is_shared).then(|| diagram(&position, lesson, subject)),
+        pairs: if goal.has_pairs() { open_pairs(&position, lesson, goal, subject) } else { Vec::new() },
+        ..finished
+    }
+}
+
+/// The pieces that `lesson` is about. Those that it frees belong to another slot than it opens.
+fn subject(position: &Position, lesson: &Lesson, goal: &Goal) -> Pieces {
+    if goal.way != Way::Slots {
+        return goal.subject;
+    }
+    let wanted =
+        position.wanted_slots(goal, &lesson.result).filter(|_| lesson.source.is_some_and(|source| source.frees));
+    goal.slot(wanted.min_by_key(|&slot| goal.stuck(&lesson.result, slot)).unwrap_or(lesson.frame))
+}
+
+fn why(advice: &Advice, goal: &Goal) -> String {
+    match advice.lesson.source {
+        Some(_) if advice.is_shared => "Only the end of an algorithm is needed from here.".to_owned(),
+        Some(source) if advice.is_partway => {
+            format!("Only the end of the algorithm is needed from here. {}", source.why)
+        }
+        Some(source) => source.why.to_owned(),
+        None if goal.way == Way::Search => {
+            "The cross comes first, because all else is built on it. This is a shortest way to put its four edges \
+             under their centres."
+                .to_owned()
+        }
+        None => "The pieces are in the right order, and one turn of the top matches them to the centres.".to_owned(),
+    }
+}
+
+fn open_pairs(position: &Position, lesson: &Lesson, goal: &Goal, subject: Pieces) -> Vec<OpenPair> {
+    // A pair that an algorithm has only moved aside is not open.
+    let is_open = |&slot: &usize| {
+        goal.slot(slot) == subject || goal.is_open(&lesson.result, slot) || {
+            goal.is_open(&position.cube, slot) && position.course.goals[0].holds(&position.cube)
+        }
+    };
+    let pair = |slot| OpenPair {
+        name: position.pair(slot),
+        stickers: stickers_of(places_of(&position.cube, goal.slot(slot)), None, position.held),
+        chosen: goal.slot(slot) == subject,
+    };
+    (0..4).filter(is_open).map(pair).collect()
+}
