@@ -64,7 +64,7 @@ impl Goal {
                 return Err(not_safe("a sketch makes only whole quarter turns, so jog by 90 or 180; nothing moved"));
             }
             &Goal::Joint(joint, target) => {
-                let to_deg = fenced(&mechanism.joints()[joint], at[joint], target.starting_at(at[joint]))?;
+                let to_deg = check_travel(&mechanism.joints()[joint], at[joint], target.starting_at(at[joint]))?;
                 jog(mechanism, start, joint, to_deg)?
             }
             &Goal::Unfenced(joint, target) => jog(mechanism, start, joint, target.starting_at(at[joint]))?,
@@ -101,7 +101,7 @@ fn step_named<'a>(mechanism: &'a Mechanism, at: &[f64], name: &str) -> Result<&'
     })
 }
 
-fn fenced(joint: &Joint, now_deg: f64, to_deg: f64) -> Result<f64, Failure> {
+fn check_travel(joint: &Joint, now_deg: f64, to_deg: f64) -> Result<f64, Failure> {
     let name = &joint.name;
     let [least, most] = joint.travel_deg.unwrap_or([now_deg - 360.0, now_deg + 360.0]);
     let beyond =

@@ -94,7 +94,7 @@ impl Subgoal {
 
     /// How many states lie at each distance.
     #[cfg(test)]
-    pub fn census(&self) -> Vec<usize> {
+    pub fn counts_by_distance(&self) -> Vec<usize> {
         let at = |distance| self.distances.iter().filter(|&&known| known == distance).count();
         (0..UNREACHED).map(at).take_while(|&count| count > 0).collect()
     }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
-use super::layers::algorithms::{BEGINNER, CFOP, Course};
-use super::layers::goals::{FRAMES, TWO_LAYERS, Way, solved};
+use super::layers::algorithms::{BEGINNER, CFOP, LayerMethod};
+use super::layers::goals::{FRAMES, TWO_LAYERS, Technique, solved};
 use super::layers::position::{CROSS, Position};
 use super::*;
 use crate::cube::pieces::is_odd;
@@ -68,25 +68,25 @@ fn all_moves(stages: &[Stage]) -> Vec<Move> {
     stages.iter().flat_map(Stage::moves).collect()
 }
 
-fn cases_of(course: &Course, stages: impl Iterator<Item = usize>) -> HashSet<&'static str> {
-    stages.flat_map(|stage| course.algorithms_for(stage, false)).map(|algorithm| algorithm.case).collect()
+fn cases_of(layer_method: &LayerMethod, stages: impl Iterator<Item = usize>) -> HashSet<&'static str> {
+    stages.flat_map(|stage| layer_method.algorithms_for(stage, false)).map(|algorithm| algorithm.case).collect()
 }
 
 #[test]
 fn the_cross_table_has_the_known_depths() {
-    assert_eq!(CROSS.census(), [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102]);
+    assert_eq!(CROSS.counts_by_distance(), [1, 15, 158, 1394, 9809, 46381, 97254, 34966, 102]);
 }
 
 #[test]
 fn algorithms_keep_earlier_work_and_end_with_the_cross_down() {
     assert_eq!([1, 2, 3].map(|stage| cases_of(&CFOP, [stage].into_iter()).len()), [41, 57, 21]);
-    for course in [&*CFOP, &*BEGINNER] {
-        for algorithm in &course.algorithms {
-            let goal = &course.goals[algorithm.stage];
+    for layer_method in [&*CFOP, &*BEGINNER] {
+        for algorithm in &layer_method.algorithms {
+            let goal = &layer_method.goals[algorithm.stage];
             let effect = &algorithm.effects[0];
-            let kept = goal.placed & TWO_LAYERS & !if goal.way == Way::Slots { goal.slot(0) } else { 0 };
+            let kept = goal.placed & TWO_LAYERS & !if goal.technique == Technique::Slots { goal.slot(0) } else { 0 };
             assert_eq!(solved(effect) & kept, kept, "{}", algorithm.case);
-            assert!(course.goals[..algorithm.stage].iter().all(|goal| goal.holds(effect)), "{}", algorithm.case);
+            assert!(layer_method.goals[..algorithm.stage].iter().all(|goal| goal.holds(effect)), "{}", algorithm.case);
             assert!(FRAMES.contains(&Orientation::HOME.after_all(&algorithm.moves).0), "{}", algorithm.case);
         }
     }
@@ -118,7 +118,7 @@ fn every_placement_of_every_pair_is_solved_and_all_41_cases_are_used() {
 fn every_last_layer_is_solved_and_every_algorithm_is_used() {
     let cubes = last_layers();
     assert_eq!(cubes.iter().collect::<HashSet<_>>().len(), 62_208);
-    for (method, course, first) in [(Method::Cfop, &*CFOP, 2), (Method::Beginner, &*BEGINNER, 3)] {
+    for (method, layer_method, first) in [(Method::Cfop, &*CFOP, 2), (Method::Beginner, &*BEGINNER, 3)] {
         let mut used = HashSet::new();
         for cube in &cubes {
             let stages = solve_in_stages(method, cube, &cross_down());
@@ -127,7 +127,7 @@ fn every_last_layer_is_solved_and_every_algorithm_is_used() {
             assert!(stages.iter().all(|stage| stage.case.is_some() || stage.moves().len() <= 1), "{cube}");
             used.extend(stages.iter().filter_map(|stage| stage.case));
         }
-        assert_eq!(used, cases_of(course, first..course.goals.len()));
+        assert_eq!(used, cases_of(layer_method, first..layer_method.goals.len()));
     }
 }
 
@@ -183,10 +183,10 @@ proptest! {
     #[test]
     fn every_stage_reaches_its_goal_on_the_chosen_side(cube in any_cube(), cross in any_side()) {
         let options = Options { cross, ..Options::default() };
-        for (method, course) in [(Method::Cfop, &*CFOP), (Method::Beginner, &*BEGINNER)] {
+        for (method, layer_method) in [(Method::Cfop, &*CFOP), (Method::Beginner, &*BEGINNER)] {
             let stages = solve_in_stages(method, &cube, &options);
-            let mut position = Position::new(course, &cube, &options);
-            for goal in course.goals {
+            let mut position = Position::new(layer_method, &cube, &options);
+            for goal in layer_method.goals {
                 stages.iter().filter(|stage| stage.name == goal.name).for_each(|stage| position.make(&stage.moves()));
                 prop_assert!(goal.holds(&position.cube));
             }

@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn the_tables_have_the_known_sizes_and_depths() {
-        let shape = |phase: &Subgoal| (phase.census().iter().sum::<usize>(), phase.census().len() - 1);
+        let shape =
+            |phase: &Subgoal| (phase.counts_by_distance().iter().sum::<usize>(), phase.counts_by_distance().len() - 1);
         assert_eq!(PHASES.each_ref().map(shape), [(2048, 7), (1_082_565, 10), (29_400, 13), (663_552, 15)]);
     }
 

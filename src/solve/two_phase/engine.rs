@@ -15,7 +15,7 @@ use super::cost::model::Model;
 use super::cost::price::{Order, Pricer, Start};
 use super::limits::{Limits, Solution};
 use super::search;
-use super::search::shared::{Answer, Findings, Guide, Search};
+use super::search::shared::{Answer, Outcome, Search, SearchTables};
 use super::tables::build::{BuildError, Builder};
 use super::tables::size::{self, MEMORY_MB};
 use super::tables::store::Store;
@@ -55,8 +55,8 @@ pub(crate) struct Engine {
     in_ms: bool,
     memory_mb: u32,
     store: Option<Store>,
-    small: OnceLock<Guide>,
-    large: OnceLock<Guide>,
+    small: OnceLock<SearchTables>,
+    large: OnceLock<SearchTables>,
     building: Mutex<()>,
 }
 
@@ -68,7 +68,7 @@ impl Engine {
         let memory_mb = options.memory_mb.unwrap_or_else(|| size::default_mb(memory::allowance()));
         let memory_mb = memory_mb.clamp(*MEMORY_MB.start(), *MEMORY_MB.end());
         let store = options.folder.map(|folder| Store::new(folder, model.fingerprint(), memory_mb));
-        let large = store.as_ref().and_then(Store::load).map(|tables| Guide::new(tables, &model));
+        let large = store.as_ref().and_then(Store::load).map(|tables| SearchTables::new(tables, &model));
         let large = large.map_or_else(OnceLock::new, OnceLock::from);
         Engine {
             pricer,
@@ -88,7 +88,9 @@ impl Engine {
 
     /// The size of the large tables, once there are some.
     pub fn table_bytes(&self) -> Option<usize> {
-        self.large.get().map(|guide| guide.tables.phase_1.bytes().len() + guide.tables.phase_2.bytes().len())
+        self.large.get().map(|search_tables| {
+            search_tables.tables.phase_1.bytes().len() + search_tables.tables.phase_2.bytes().len()
+        })
     }
 
     /// The file that holds the large tables, if one does.
@@ -111,9 +113,9 @@ impl Engine {
         }
         let tables =
             Builder { model: &self.model, threads, progress, cancel }.tables((self.memory_mb as usize) << 20)?;
-        let guide = self.large.get_or_init(|| Guide::new(tables, &self.model));
+        let search_tables = self.large.get_or_init(|| SearchTables::new(tables, &self.model));
         let Some(store) = &self.store else { return Ok(()) };
-        match store.save(&guide.tables, cancel) {
+        match store.save(&search_tables.tables, cancel) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(BuildError::Cancelled),
             Err(error) => tracing::warn!(
                 "cannot save {}: {error}; the tables last only until cubebot ends. Make room there, or name another folder in CACHE_DIRECTORY",
@@ -143,21 +145,21 @@ impl Engine {
     /// and the mechanism in `joint_state`.
     pub fn search(&self, cube: &Cube, joint_state: usize, limits: &Limits) -> Solution {
         let start = Start::At(joint_state);
-        let findings = self.run(cube, start, limits);
-        let answer = findings.answer.unwrap_or_else(|| {
+        let outcome = self.run(cube, start, limits);
+        let answer = outcome.answer.unwrap_or_else(|| {
             // Under lopsided costs a first answer can take long, which it never does in face turns.
             let any_turn_will_do = self.in_ms && self.model.is_complete();
             let turns = if any_turn_will_do { &FACE_TURNS } else { self }.any_answer(cube);
             Answer { price: self.pricer.price(start, &turns, Order::Free), turns }
         });
         let moves = answer.turns.iter().map(|&turn| FaceMove::ALL[turn]).collect();
-        let solution = Solution { moves, cost: answer.price, nodes: findings.nodes, proven: findings.proven };
+        let solution = Solution { moves, cost: answer.price, nodes: outcome.nodes, proven: outcome.proven };
         tracing::debug!(cost = solution.cost(), nodes = solution.nodes(), "found {solution}");
         solution
     }
 
-    fn run(&self, cube: &Cube, start: Start, limits: &Limits) -> Findings {
-        search::run(Search::new(cube, start, &self.pricer, &self.model, self.guide(), limits))
+    fn run(&self, cube: &Cube, start: Start, limits: &Limits) -> Outcome {
+        search::run(Search::new(cube, start, &self.pricer, &self.model, self.search_tables(), limits))
     }
 
     /// Some solution, soon. A symmetric cube such as the superflip has few distinct candidates, and
@@ -177,14 +179,14 @@ impl Engine {
         (0..).step_by(2).find_map(attempt).expect("the attempts never run out")
     }
 
-    fn guide(&self) -> &Guide {
+    fn search_tables(&self) -> &SearchTables {
         self.large.get().unwrap_or_else(|| {
             self.small.get_or_init(|| {
                 let cancel = AtomicBool::new(false);
                 // One thread writes the same tables every time, so a seeded scramble has the same moves.
                 let builder = Builder { model: &self.model, threads: 1, progress: &|_| (), cancel: &cancel };
                 let bytes = SMALL_BYTES * self.model.keys_per_state() as usize;
-                Guide::new(builder.tables(bytes).expect("a few megabytes can be allocated"), &self.model)
+                SearchTables::new(builder.tables(bytes).expect("a few megabytes can be allocated"), &self.model)
             })
         })
     }

@@ -62,13 +62,13 @@ mod sse {
     /// Marks a branch as one to keep out of the way.
     #[cold]
     #[inline(always)]
-    fn rarely() {}
+    fn cold_path() {}
 
     #[inline(always)]
     pub fn shuffle(bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
         let mut bytes: __m128i = cast(bytes);
         if !HAS_SSSE3.load(Relaxed) {
-            rarely();
+            cold_path();
             return super::plain::shuffle(cast(bytes), order);
         }
         // SAFETY: SSSE3 was detected, and the instruction touches only these two registers.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use toml_edit::DocumentMut;
 
-use super::find::{self, Scripts};
-use super::lesson::{Origins, course, lesson};
-use super::recording::{Film, Still};
+use super::find::{self, Expectations};
+use super::lesson::{Origins, cube_states, lesson};
+use super::recording::{Frame, Recording};
 use super::wiring::{self, motor};
 use crate::cube::{Face, FaceMove, Places, Stickers, sticker_name};
 use crate::error::{Code, Failure};
@@ -14,8 +14,8 @@ use crate::settings;
 use crate::vision::calibration::VERSION;
 use crate::vision::linear::quantile;
 use crate::vision::look::centres;
-use crate::vision::read::colour::rig::known::Known;
-use crate::vision::read::colour::rig::learned::Familiar;
+use crate::vision::read::colour::rig::known::KnownCubeFit;
+use crate::vision::read::colour::rig::learned::LearnedColours;
 use crate::vision::spots::memory::Memory;
 use crate::vision::spots::see::look_at;
 use crate::vision::spots::stored::{Spot, move_spot, write_learned};
@@ -71,17 +71,18 @@ pub(crate) fn discover(driven: &[Face], looks: &[Vec<Arc<[u8]>>]) -> Result<Disc
         let message = format!("a calibration takes {} looks, each with a picture from every camera", groups.len() + 1);
         return Err(Failure::new(Code::Usage, message));
     }
-    let films: Vec<Film> = (0..cameras).map(|camera| film(looks, camera)).collect::<Result<_, _>>()?;
-    let dead = check_motion(&groups, &films)?;
-    let cubes = course(&groups, |turn| turn);
-    let spots = find::spots(&films, &Scripts::new(&cubes));
+    let recordings: Vec<Recording> =
+        (0..cameras).map(|camera| read_recording(looks, camera)).collect::<Result<_, _>>()?;
+    let dead = check_motion(&groups, &recordings)?;
+    let cubes = cube_states(&groups, |turn| turn);
+    let spots = find::spots(&recordings, &Expectations::new(&cubes));
     let learned = learn(&spots, &cubes, looks);
-    let miswired = || wiring::faults(driven, &groups, &films);
+    let miswired = || wiring::faults(driven, &groups, &recordings);
     let miswired = || miswired().map(|faults| Failure::new(Code::Config, format!("{faults}; then calibrate again")));
     // Flicker changes the pictures too, but follows no sticker.
     let still = || spots.is_empty().then(|| Failure::new(Code::NoCube, NOTHING_CHANGED));
     let memory = learned.map_err(|failure| dead.or_else(miswired).or_else(still).unwrap_or(failure))?;
-    Ok(Discovery { spots, memory, sizes: films.iter().map(Film::size).collect() })
+    Ok(Discovery { spots, memory, sizes: recordings.iter().map(Recording::size).collect() })
 }
 
 /// Pictures are decoded one at a time and again when needed, since all at once would not fit a small Pi.
@@ -89,21 +90,22 @@ fn picture(jpeg: &[u8], camera: usize) -> Result<Picture, Failure> {
     decode_in_daemon(jpeg).map_err(|error| Failure::new(Code::Camera, format!("a frame of camera {camera} {error}")))
 }
 
-fn film(looks: &[Vec<Arc<[u8]>>], camera: usize) -> Result<Film, Failure> {
-    let still = |look: &Vec<Arc<[u8]>>| picture(&look[camera], camera).map(|picture| Still::new(&picture));
-    let stills: Vec<Still> = looks.iter().map(still).collect::<Result<_, _>>()?;
-    if stills.iter().any(|still| still.size != stills[0].size) {
+fn read_recording(looks: &[Vec<Arc<[u8]>>], camera: usize) -> Result<Recording, Failure> {
+    let frame = |look: &Vec<Arc<[u8]>>| picture(&look[camera], camera).map(|picture| Frame::new(&picture));
+    let frames: Vec<Frame> = looks.iter().map(frame).collect::<Result<_, _>>()?;
+    if frames.iter().any(|frame| frame.size != frames[0].size) {
         let message =
             format!("the frames of camera {camera} changed their size; give it one resolution, and calibrate again");
         return Err(Failure::new(Code::Camera, message));
     }
-    Ok(Film::new(stills))
+    Ok(Recording::new(frames))
 }
 
 /// Fails if nothing changed, and names the motors that changed little when they turned alone.
-fn check_motion(groups: &[Vec<FaceMove>], films: &[Film]) -> Result<Option<Failure>, Failure> {
-    let changes: Vec<f32> =
-        (1..=groups.len()).map(|look| films.iter().map(|film| film.changes(look) as f32).sum()).collect();
+fn check_motion(groups: &[Vec<FaceMove>], recordings: &[Recording]) -> Result<Option<Failure>, Failure> {
+    let changes: Vec<f32> = (1..=groups.len())
+        .map(|look| recordings.iter().map(|recording| recording.changes(look) as f32).sum())
+        .collect();
     let usual = if changes.is_empty() { 0.0 } else { quantile(&mut changes.clone(), 0.75) };
     if usual < MIN_CHANGES {
         return Err(Failure::new(Code::NoCube, NOTHING_CHANGED));
@@ -138,9 +140,11 @@ fn learn(spots: &[Spot], cubes: &[Origins], jpegs: &[Vec<Arc<[u8]>>]) -> Result<
         memory
     };
     let all: Vec<usize> = (0..looks.len()).collect();
-    let familiar = Familiar::new(&average(&all)).ok_or_else(|| Failure::new(Code::Slip, NOT_FOLLOWED))?;
-    let odds: Vec<Places> =
-        all.iter().map(|&number| Known::new(&looks[number], labels(number), Some(&familiar)).at_odds()).collect();
+    let learned_colours = LearnedColours::new(&average(&all)).ok_or_else(|| Failure::new(Code::Slip, NOT_FOLLOWED))?;
+    let odds: Vec<Places> = all
+        .iter()
+        .map(|&number| KnownCubeFit::new(&looks[number], labels(number), Some(&learned_colours)).mismatches())
+        .collect();
     check_start(cubes, &odds, seen(spots))?;
     let (good, spoilt): (Vec<usize>, Vec<usize>) =
         all.iter().partition(|&&number| odds[number].len() <= MAX_AT_ODDS && looks[number].blurred.is_empty());

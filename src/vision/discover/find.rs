@@ -3,7 +3,7 @@
 use std::array;
 
 use super::lesson::Origins;
-use super::recording::{Film, Series, square};
+use super::recording::{Recording, Series, square};
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::quantile;
 use crate::vision::spots::stored::Spot;
@@ -18,19 +18,19 @@ const MIN_DEPTH: u16 = 2 * STEP[0];
 const SLIVER: f32 = 0.35;
 
 /// The colours that one place has in the looks.
-struct Script {
+struct ExpectedColours {
     place: usize,
     colours: Vec<u8>,
     /// One over the number of looks with each colour.
     shares: [f32; 6],
 }
 
-/// The scripts of all places that can change.
-pub(super) struct Scripts(Vec<Script>);
+/// The expected colours of all places that can change.
+pub(super) struct Expectations(Vec<ExpectedColours>);
 
 /// The place that explains a cell best.
 #[derive(Clone, Copy)]
-pub(super) struct Likeness {
+pub(super) struct PlaceMatch {
     place: usize,
     /// The share of the cell's changes that it explains.
     pub explained: f32,
@@ -38,34 +38,34 @@ pub(super) struct Likeness {
     contrast: f32,
 }
 
-impl Scripts {
-    pub fn new(course: &[Origins]) -> Scripts {
-        let script = |place: usize| {
-            let colours: Vec<u8> = course.iter().map(|cube| cube[place] / 9).collect();
+impl Expectations {
+    pub fn new(cube_states: &[Origins]) -> Expectations {
+        let expected = |place: usize| {
+            let colours: Vec<u8> = cube_states.iter().map(|cube| cube[place] / 9).collect();
             let count = |colour: usize| colours.iter().filter(|&&other| usize::from(other) == colour).count();
-            Script { place, shares: array::from_fn(|colour| 1.0 / count(colour).max(1) as f32), colours }
+            ExpectedColours { place, shares: array::from_fn(|colour| 1.0 / count(colour).max(1) as f32), colours }
         };
-        Scripts((0..54).filter(|place| place % 9 != CENTRE).map(script).collect())
+        Expectations((0..54).filter(|place| place % 9 != CENTRE).map(expected).collect())
     }
 
     /// An analysis of variance: a place explains what is left when each colour's looks are averaged.
-    pub fn best(&self, series: &Series) -> Likeness {
+    pub fn best(&self, series: &Series) -> PlaceMatch {
         let mut place = 0;
         let mut most = 0.0;
-        for script in &self.0 {
+        for expected in &self.0 {
             // Eight, so that the mask spares a check of the index.
             let mut sums = [[0.0f32; 4]; 8];
-            for (&colour, seen) in script.colours.iter().zip(series) {
+            for (&colour, seen) in expected.colours.iter().zip(series) {
                 let sum = &mut sums[usize::from(colour & 7)];
                 *sum = [sum[0] + seen[0], sum[1] + seen[1], sum[2] + seen[2], sum[3] + seen[3]];
             }
-            let between: f32 = sums.into_iter().zip(script.shares).map(|(sum, share)| square(sum) * share).sum();
+            let between: f32 = sums.into_iter().zip(expected.shares).map(|(sum, share)| square(sum) * share).sum();
             if between > most {
-                place = script.place;
+                place = expected.place;
                 most = between;
             }
         }
-        Likeness {
+        PlaceMatch {
             place,
             explained: most / series.iter().copied().map(square).sum::<f32>().max(1.0),
             contrast: most.sqrt(),
@@ -75,22 +75,23 @@ impl Scripts {
 
 /// For each place that some camera shows, the spot that lies deepest in it and shows its colours best.
 /// That passes over glare, and over a sticker's reflection in a shaft.
-pub(super) fn spots(films: &[Film], scripts: &Scripts) -> Vec<Spot> {
+pub(super) fn spots(recordings: &[Recording], expectations: &Expectations) -> Vec<Spot> {
     let mut best: [Option<(f32, u16, Spot)>; 54] = [None; 54];
-    for (picture, film) in films.iter().enumerate() {
-        let mut cells = vec![None; film.len()];
-        for &cell in &film.changing {
-            cells[cell] = Some(scripts.best(&film.series(cell))).filter(|found| found.explained >= MIN_EXPLAINED);
+    for (picture, recording) in recordings.iter().enumerate() {
+        let mut cells = vec![None; recording.len()];
+        for &cell in &recording.changing {
+            cells[cell] =
+                Some(expectations.best(&recording.series(cell))).filter(|found| found.explained >= MIN_EXPLAINED);
         }
-        let depths = depths(&cells, film.width());
-        for &cell in &film.changing {
-            let Some(Likeness { place, explained, contrast }) = cells[cell].filter(|_| depths[cell] >= MIN_DEPTH)
+        let depths = depths(&cells, recording.width());
+        for &cell in &recording.changing {
+            let Some(PlaceMatch { place, explained, contrast }) = cells[cell].filter(|_| depths[cell] >= MIN_DEPTH)
             else {
                 continue;
             };
             let merit = f32::from(depths[cell]) * contrast * explained.powi(4);
             if best[place].is_none_or(|(most, ..)| merit > most) {
-                best[place] = Some((merit, depths[cell], Spot { place, picture, at: film.pixel(cell) }));
+                best[place] = Some((merit, depths[cell], Spot { place, picture, at: recording.pixel(cell) }));
             }
         }
     }
@@ -103,7 +104,7 @@ pub(super) fn spots(films: &[Film], scripts: &Scripts) -> Vec<Spot> {
 }
 
 /// How far each cell is from one of another place or of none, in two sweeps.
-fn depths(cells: &[Option<Likeness>], width: usize) -> Vec<u16> {
+fn depths(cells: &[Option<PlaceMatch>], width: usize) -> Vec<u16> {
     let place = |cell: usize| cells[cell].map(|found| found.place);
     let is_inner = |&cell: &usize| {
         place(cell).is_some() && (1..width - 1).contains(&(cell % width)) && cell > width && cell + width < cells.len()

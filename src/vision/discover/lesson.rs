@@ -27,7 +27,7 @@ fn after(origins: Origins, turn: FaceMove) -> Origins {
 }
 
 /// The cube in each look: solved, and then after each group, when each move really does `made`.
-pub(super) fn course(groups: &[Vec<FaceMove>], made: impl Fn(FaceMove) -> FaceMove) -> Vec<Origins> {
+pub(super) fn cube_states(groups: &[Vec<FaceMove>], made: impl Fn(FaceMove) -> FaceMove) -> Vec<Origins> {
     let mut cubes = vec![array::from_fn(|at| at as u8)];
     for group in groups {
         cubes.push(group.iter().map(|&turn| made(turn)).fold(cubes[cubes.len() - 1], after));
@@ -44,18 +44,18 @@ pub(crate) fn lesson(driven: &[Face]) -> Vec<Vec<FaceMove>> {
     let mut groups: Vec<Vec<FaceMove>> = faces.map(|face| Vec::from_iter(FaceMove::new(face, 1))).collect();
     let next = |last: FaceMove| turns.iter().copied().filter(move |turn| turn.face() != last.face());
     while let Some(&last) = groups.last().and_then(|group| group.last()).filter(|_| groups.len() < GROUPS) {
-        let cubes = course(&groups, |turn| turn);
+        let cubes = cube_states(&groups, |turn| turn);
         let mut shown = [[0u32; 6]; 54];
         cubes
             .iter()
             .flat_map(|cube| cube.iter().enumerate())
             .for_each(|(at, from)| shown[at][usize::from(from / 9)] += 1);
-        let news = |group: &[FaceMove; 3]| -> u32 {
+        let novelty = |group: &[FaceMove; 3]| -> u32 {
             let cube = group.iter().copied().fold(cubes[cubes.len() - 1], after);
             cube.iter().zip(&shown).map(|(from, shown)| 4096 >> shown[usize::from(from / 9)].min(12)).sum()
         };
         let triples = next(last).flat_map(|a| next(a).flat_map(move |b| next(b).map(move |c| [a, b, c])));
-        let Some(best) = triples.max_by_key(news) else { break };
+        let Some(best) = triples.max_by_key(novelty) else { break };
         groups.push(best.into());
     }
     groups

@@ -17,7 +17,7 @@ const MIN_SCATTER: f32 = 10.0;
 const SPARSE: usize = 13;
 
 /// One picture, as logarithms of its cells' colours.
-pub(super) struct Still {
+pub(super) struct Frame {
     /// The picture's width and height.
     pub size: [u32; 2],
     /// Cells in a row.
@@ -27,8 +27,8 @@ pub(super) struct Still {
     cells: Vec<[u8; 3]>,
 }
 
-impl Still {
-    pub fn new(picture: &Picture) -> Still {
+impl Frame {
+    pub fn new(picture: &Picture) -> Frame {
         let (pixels, shrunk_by) = picture.kept();
         let fits = |step: &u32| (pixels.width() / step) * (pixels.height() / step) <= MAX_CELLS;
         let step = (1..).find(fits).unwrap_or(1) as usize;
@@ -46,7 +46,7 @@ impl Still {
                 array::from_fn(|channel| logs[(sum(channel) / (step * step) as u32) as usize])
             }));
         }
-        Still { size: picture.size(), width, pitch: step as u32 * shrunk_by, cells }
+        Frame { size: picture.size(), width, pitch: step as u32 * shrunk_by, cells }
     }
 }
 
@@ -58,69 +58,72 @@ pub(super) fn square(colour: [f32; 4]) -> f32 {
 }
 
 /// The squared distance between two colours.
-pub(super) fn apart(a: [f32; 4], b: [f32; 4]) -> f32 {
+pub(super) fn squared_distance(a: [f32; 4], b: [f32; 4]) -> f32 {
     square(array::from_fn(|channel| a[channel] - b[channel]))
 }
 
-pub(super) struct Film {
-    stills: Vec<Still>,
+pub(super) struct Recording {
+    frames: Vec<Frame>,
     /// What exposure and white balance added to each look.
     gains: Vec<[f32; 3]>,
     /// The cells that changed, in order.
     pub changing: Vec<usize>,
 }
 
-impl Film {
-    /// There is at least one still, and all are of one size.
-    pub fn new(stills: Vec<Still>) -> Film {
-        let mut film = Film { gains: vec![[0.0; 3]; stills.len()], stills, changing: Vec::new() };
-        let scatter = |film: &Film, cell: usize| {
-            (film.series(cell).into_iter().map(square).sum::<f32>() / (3 * film.stills.len()) as f32).sqrt()
+impl Recording {
+    /// There is at least one frame, and all are of one size.
+    pub fn new(frames: Vec<Frame>) -> Recording {
+        let mut recording = Recording { gains: vec![[0.0; 3]; frames.len()], frames, changing: Vec::new() };
+        let scatter = |recording: &Recording, cell: usize| {
+            (recording.series(cell).into_iter().map(square).sum::<f32>() / (3 * recording.frames.len()) as f32).sqrt()
         };
         // Exposure shows in what stands still: the steadier half of the cells that are neither black nor white.
-        let is_graded = |&cell: &usize| film.stills[0].cells[cell].iter().all(|log| (40..235).contains(log));
-        let mut steady: Vec<_> =
-            (0..film.len()).step_by(SPARSE).filter(is_graded).map(|cell| (scatter(&film, cell), cell)).collect();
+        let is_graded = |&cell: &usize| recording.frames[0].cells[cell].iter().all(|log| (40..235).contains(log));
+        let mut steady: Vec<_> = (0..recording.len())
+            .step_by(SPARSE)
+            .filter(is_graded)
+            .map(|cell| (scatter(&recording, cell), cell))
+            .collect();
         steady.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let series: Vec<Series> = steady[..steady.len() / 2].iter().map(|&(_, cell)| film.series(cell)).collect();
-        for (look, gain) in film.gains.iter_mut().enumerate().filter(|_| !series.is_empty()) {
+        let series: Vec<Series> = steady[..steady.len() / 2].iter().map(|&(_, cell)| recording.series(cell)).collect();
+        for (look, gain) in recording.gains.iter_mut().enumerate().filter(|_| !series.is_empty()) {
             *gain = array::from_fn(|channel| {
                 quantile(&mut series.iter().map(|series| series[look][channel]).collect::<Vec<_>>(), 0.5)
             });
         }
-        film.changing = (0..film.len()).filter(|&cell| scatter(&film, cell) > MIN_SCATTER).collect();
-        film
+        recording.changing = (0..recording.len()).filter(|&cell| scatter(&recording, cell) > MIN_SCATTER).collect();
+        recording
     }
 
     /// The number of cells.
     pub fn len(&self) -> usize {
-        self.stills[0].cells.len()
+        self.frames[0].cells.len()
     }
 
     /// Cells in a row.
     pub fn width(&self) -> usize {
-        self.stills[0].width
+        self.frames[0].width
     }
 
     /// The picture's width and height.
     pub fn size(&self) -> [u32; 2] {
-        self.stills[0].size
+        self.frames[0].size
     }
 
     /// The pixel in the middle of a cell.
     pub fn pixel(&self, cell: usize) -> [f32; 2] {
-        let pitch = self.stills[0].pitch;
+        let pitch = self.frames[0].pitch;
         [cell % self.width(), cell / self.width()].map(|at| (at as u32 * pitch + pitch / 2) as f32)
     }
 
     fn colour(&self, look: usize, cell: usize) -> [f32; 4] {
-        let [red, green, blue] = self.stills[look].cells[cell].map(f32::from);
+        let [red, green, blue] = self.frames[look].cells[cell].map(f32::from);
         let gain = self.gains[look];
         [red - gain[0], green - gain[1], blue - gain[2], 0.0]
     }
 
     pub fn series(&self, cell: usize) -> Series {
-        let mut series: Series = (0..self.stills.len()).map(|look| self.colour(look, cell)).collect();
+        let mut series: Series = (0..self.frames.len()).map(|look| self.colour(look, cell)).collect();
         let sum = series.iter().fold([0.0; 4], |sum: [f32; 4], colour| array::from_fn(|at| sum[at] + colour[at]));
         let mean = sum.map(|sum| sum / series.len() as f32);
         series.iter_mut().for_each(|colour| *colour = array::from_fn(|at| colour[at] - mean[at]));
@@ -132,7 +135,7 @@ impl Film {
         let least = 3.0 * (3.0 * MIN_SCATTER).powi(2);
         self.changing
             .iter()
-            .filter(|&&cell| apart(self.colour(look - 1, cell), self.colour(look, cell)) > least)
+            .filter(|&&cell| squared_distance(self.colour(look - 1, cell), self.colour(look, cell)) > least)
             .count()
     }
 }

@@ -45,7 +45,7 @@ fn a_lesson_shows_every_colour_at_every_place_whichever_motor_is_missing() {
         let driven: Vec<Face> = Face::ALL.into_iter().filter(|&face| Some(face) != missing).collect();
         let groups = lesson(&driven);
         assert!(groups.len() == 35 && groups.concat().iter().all(|turn| driven.contains(&turn.face())));
-        let cubes = lesson::course(&groups, |turn| turn);
+        let cubes = lesson::cube_states(&groups, |turn| turn);
         for (place, colour) in
             (0..54).filter(|place| place % 9 != 4).flat_map(|at| (0..6).map(move |colour| (at, colour)))
         {

@@ -3,9 +3,9 @@
 //! The cameras' poses are unknown, so the pictures cannot tell a wiring from the same one on a cube
 //! that is held another way. Of those 24, those that need the fewest changes are reported.
 
-use super::find::{Scripts, spots};
-use super::lesson::course;
-use super::recording::{Film, Series, apart, square};
+use super::find::{Expectations, spots};
+use super::lesson::cube_states;
+use super::recording::{Recording, Series, square, squared_distance};
 use crate::cube::{Face, FaceMove, Orientation};
 use crate::vision::grid::cell;
 use crate::vision::linear::cheapest;
@@ -74,19 +74,20 @@ impl Wiring {
 }
 
 /// The motors' faults and their remedies, if another wiring explains the pictures clearly better.
-pub(super) fn faults(driven: &[Face], groups: &[Vec<FaceMove>], films: &[Film]) -> Option<String> {
-    let witnesses = witnesses(films);
-    let scripts = |wiring: &Wiring| Scripts::new(&course(groups, |turn| wiring.made(turn)));
+pub(super) fn faults(driven: &[Face], groups: &[Vec<FaceMove>], recordings: &[Recording]) -> Option<String> {
+    let sticker_series = sticker_series(recordings);
+    let expectations = |wiring: &Wiring| Expectations::new(&cube_states(groups, |turn| wiring.made(turn)));
     let unexplained = |wiring: &Wiring| {
-        let scripts = scripts(wiring);
-        1.0 - witnesses.iter().map(|series| scripts.best(series).explained).sum::<f32>() / witnesses.len().max(1) as f32
+        let expectations = expectations(wiring);
+        1.0 - sticker_series.iter().map(|series| expectations.best(series).explained).sum::<f32>()
+            / sticker_series.len().max(1) as f32
     };
     let best = cheapest(distinct_wirings(driven), unexplained)?;
     if unexplained(&Wiring(Face::ALL.map(|face| (face, false)))) - unexplained(&best) < MIN_LEAD {
         return None;
     }
     // Changes alone cannot tell a cube from its mirror image, but the order of its stickers can.
-    let best = if is_mirrored(&spots(films, &scripts(&best))) { best.mirrored() } else { best };
+    let best = if is_mirrored(&spots(recordings, &expectations(&best))) { best.mirrored() } else { best };
     let held =
         Orientation::all().map(|held| Wiring(best.0.map(|(face, is_reversed)| (held.face_at(face), is_reversed))));
     let fewest = held.clone().map(|wiring| wiring.changes(driven)).min().filter(|&changes| changes > 0)?;
@@ -116,13 +117,13 @@ fn distinct_wirings(driven: &[Face]) -> impl Iterator<Item = Wiring> {
 }
 
 /// One cell of each of the largest areas that change as one, which are stickers.
-fn witnesses(films: &[Film]) -> Vec<Series> {
+fn sticker_series(recordings: &[Recording]) -> Vec<Series> {
     let mut sets: Vec<(Series, f32, usize)> = Vec::new();
-    for film in films {
-        for &cell in film.changing.iter().step_by(film.changing.len() / CELLS_SORTED + 1) {
-            let series = film.series(cell);
+    for recording in recordings {
+        for &cell in recording.changing.iter().step_by(recording.changing.len() / CELLS_SORTED + 1) {
+            let series = recording.series(cell);
             let is_alike = |(first, changes, _): &&mut (Series, f32, usize)| {
-                first.iter().zip(&series).map(|(&a, &b)| apart(a, b)).sum::<f32>() < ALIKE * changes
+                first.iter().zip(&series).map(|(&a, &b)| squared_distance(a, b)).sum::<f32>() < ALIKE * changes
             };
             match sets.iter_mut().find(is_alike) {
                 Some((.., count)) => *count += 1,

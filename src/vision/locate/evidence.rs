@@ -27,7 +27,7 @@ const ACROSS: [f32; 7] = [0.33, 0.37, 0.41, 0.45, 0.49, 0.53, 0.57];
 
 /// What is taken off for things that are more often found on keyboards, tiles and machines than on a
 /// cube: tiny cells, no colour in any of them, and a pattern that goes on beyond the nine.
-pub(super) fn doubt(edges: &Edges, grid: &Grid, evidence: f32) -> f32 {
+pub(super) fn penalty(edges: &Edges, grid: &Grid, evidence: f32) -> f32 {
     let is_grey = |colour: Rgb| colour.iter().all(|&value| level(colour) - value <= 4 + level(colour) / 5);
     let colourless = (0..9).filter_map(|at| edges.colour_at(grid.at(cell(at)))).all(is_grey);
     let goes_on = |step: &&Point| of_face(edges, &grid.moved(**step)) > 0.9 * evidence;

@@ -45,12 +45,12 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         let expected = cropped.into_iter().chain(stored);
         for proposal in lattice::propose(&blobs::find(&edges), expected) {
             let evidence = evidence::of_face(&edges, &proposal.grid);
-            let score = proposal.score(evidence) - evidence::doubt(&edges, &proposal.grid, evidence);
+            let score = proposal.score(evidence) - evidence::penalty(&edges, &proposal.grid, evidence);
             found.push((proposal.grid.scaled(scale), score));
         }
         if let Some(stored) = stored {
             let evidence = evidence::of_face(&edges, &stored);
-            at_stored = at_stored.max(evidence - evidence::doubt(&edges, &stored, evidence));
+            at_stored = at_stored.max(evidence - evidence::penalty(&edges, &stored, evidence));
         }
         if found.iter().any(|(grid, score)| *score >= CERTAIN && is_expected(grid)) {
             break;

@@ -41,7 +41,7 @@ pub(crate) fn see(picture: &Picture, calibration: &Calibration) -> Result<Sighti
             (0..9).map(|sticker| Patch::sample(picture, &grid, sticker)).collect::<Option<_>>()?;
         Some(Sighting { corners: grid.corners(), size: picture.size(), stickers: stickers.try_into().ok()? })
     });
-    let seen = found.ok_or_else(|| why_not(picture))?;
+    let seen = found.ok_or_else(|| diagnose_no_face(picture))?;
     Ok(if mirrored { seen.mirrored() } else { seen }.turned((rotation / 90) as u8))
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn look_of_faces(faces: &[Sighting; 6]) -> Look {
     (0..).step_by(9).zip(faces).fold(Look::EMPTY, |look, (first, face)| look.and(&face.at(first..)))
 }
 
-fn why_not(picture: &Picture) -> NoFace {
+fn diagnose_no_face(picture: &Picture) -> NoFace {
     let sparse = picture.kept().0.pixels().step_by(7);
     let mut brightness: Vec<f32> = sparse.map(|pixel| f32::from(level(pixel.0))).collect();
     if brightness.is_empty() || quantile(&mut brightness, 0.98) < 40.0 {

@@ -9,7 +9,7 @@ use std::array;
 use super::colour::legal::{Assemblies, Class};
 use super::colour::rig::{self, centres};
 use super::colour::search::{Explanations, Fit, keep};
-use super::colour::{Labels, Samples, centre, likeliest, stickers, strain};
+use super::colour::{Labels, Samples, centre, excess_cost, likeliest, stickers};
 use super::refusal::{Cause, Lighting};
 use super::{Reading, Refusal, Remedy, diagnose};
 use crate::cube::{Cube, Face};
@@ -54,13 +54,13 @@ const HAZE_MARGIN: f32 = 5.0;
 /// Reads a cube from all that was seen of it. A hidden sticker must follow from the others.
 pub(crate) fn classify(look: &Look, calibration: &Calibration) -> Result<Reading, Refusal> {
     let scan = Samples::new(look, calibration);
-    let plain = Trial::of(look, scan.clone());
+    let plain = Hypotheses::of(look, scan.clone());
     let refused = match judge(&plain) {
         Err(refused) if refused.may_be_haze() && !look.is_at_spots() => refused,
         verdict => return verdict,
     };
-    let through = |haze| Trial::of(look, scan.clone().through(haze));
-    let hazy = cheapest(HAZES.map(through), |trial| trial.best.total).expect("there are hazes");
+    let under_haze = |haze| Hypotheses::of(look, scan.clone().with_haze(haze));
+    let hazy = cheapest(HAZES.map(under_haze), |hypotheses| hypotheses.best.total).expect("there are hazes");
     let hazed = hazy.best.model.hazed(&hazy.scan, &hazy.best.labels);
     // Haze must show, and explain the scan about as well; or better than any way to group it, where a piece is blamed.
     let to_beat =
@@ -75,31 +75,35 @@ pub(crate) fn classify(look: &Look, calibration: &Calibration) -> Result<Reading
     })
 }
 
-fn judge(trial: &Trial) -> Result<Reading, Refusal> {
-    let look = trial.look;
-    let margins = trial.margins;
+fn judge(hypotheses: &Hypotheses) -> Result<Reading, Refusal> {
+    let look = hypotheses.look;
+    let margins = hypotheses.margins;
     if !look.blurred.is_empty() {
         let blurred = (0..54).filter(|&at| look.blurred.contains(at));
-        return Err(refusal(Cause::Blurred, blurred.collect(), &trial.best));
+        return Err(refusal(Cause::Blurred, blurred.collect(), &hypotheses.best));
     }
     if diagnose::is_one_hue(look) {
-        return Err(refusal(Cause::OneHue, (0..54).filter(|&at| look.places().contains(at)).collect(), &trial.best));
+        return Err(refusal(
+            Cause::OneHue,
+            (0..54).filter(|&at| look.places().contains(at)).collect(),
+            &hypotheses.best,
+        ));
     }
     if let Some(pair) = diagnose::same_picture(look).filter(|_| !look.is_at_spots()) {
-        return Err(refusal(Cause::SeenTwice(pair), whole(&pair), &trial.grouping));
+        return Err(refusal(Cause::SeenTwice(pair), stickers_of_faces(&pair), &hypotheses.grouping));
     }
-    let contested = trial.is_contested()?;
-    match Cube::from_stickers(&stickers(&trial.best.labels)) {
-        Ok(cube) if !contested && trial.is_convincing() => match trial.knows_centres(&trial.best) {
-            true => Ok(Reading::new(cube, margins, &trial.best, &trial.scan)),
-            false => Err(refusal(Cause::UnknownCentres, (0..6).map(centre).collect(), &trial.best)),
+    let contested = hypotheses.is_contested()?;
+    match Cube::from_stickers(&stickers(&hypotheses.best.labels)) {
+        Ok(cube) if !contested && hypotheses.is_convincing() => match hypotheses.knows_centres(&hypotheses.best) {
+            true => Ok(Reading::new(cube, margins, &hypotheses.best, &hypotheses.scan)),
+            false => Err(refusal(Cause::UnknownCentres, (0..6).map(centre).collect(), &hypotheses.best)),
         },
-        _ => Err(trial.refusal()),
+        _ => Err(hypotheses.refusal()),
     }
 }
 
 /// The best cube, and what it is judged against.
-struct Trial<'a> {
+struct Hypotheses<'a> {
     look: &'a Look,
     scan: Samples,
     best: Fit,
@@ -108,23 +112,23 @@ struct Trial<'a> {
     margins: [f32; 54],
 }
 
-impl Trial<'_> {
-    fn of(look: &Look, scan: Samples) -> Trial<'_> {
+impl Hypotheses<'_> {
+    fn of(look: &Look, scan: Samples) -> Hypotheses<'_> {
         let Explanations { mut cubes, mut groupings } = rig::explain_any(&scan);
         let margins = weigh_rivals(&scan, &mut cubes);
-        Trial { look, scan, best: cubes.swap_remove(0), grouping: groupings.swap_remove(0), margins }
+        Hypotheses { look, scan, best: cubes.swap_remove(0), grouping: groupings.swap_remove(0), margins }
     }
 
     /// For each sticker, how much more its colour in `fit` costs than the one it looks most like.
-    fn strains(fit: &Fit) -> [f32; 54] {
-        array::from_fn(|at| strain(&fit.costs[at], fit.labels[at]))
+    fn excess_costs(fit: &Fit) -> [f32; 54] {
+        array::from_fn(|at| excess_cost(&fit.costs[at], fit.labels[at]))
     }
 
     /// What it costs to make the stickers the cube of `fit`, beyond what glare accounts for.
     fn forced(&self, fit: &Fit) -> f32 {
-        let strains = Trial::strains(fit);
-        let excused: f32 = fit.model.glared(&self.scan, &fit.labels).iter().map(|&at| strains[at]).sum();
-        (fit.total - self.grouping.total).max(strains.iter().sum()) - excused
+        let excess_costs = Hypotheses::excess_costs(fit);
+        let excused: f32 = fit.model.glared(&self.scan, &fit.labels).iter().map(|&at| excess_costs[at]).sum();
+        (fit.total - self.grouping.total).max(excess_costs.iter().sum()) - excused
     }
 
     /// The stickers that a rival cube, nearly as likely as the best, gives another colour.
@@ -141,9 +145,9 @@ impl Trial<'_> {
 
     fn is_convincing(&self) -> bool {
         let Fit { model, labels, .. } = &self.best;
-        let strains = Trial::strains(&self.best);
+        let excess_costs = Hypotheses::excess_costs(&self.best);
         let glared = model.glared(&self.scan, labels);
-        let overruled: Vec<usize> = (0..54).filter(|&at| strains[at] > OVERRULED).collect();
+        let overruled: Vec<usize> = (0..54).filter(|&at| excess_costs[at] > OVERRULED).collect();
         let unglared = overruled.iter().filter(|at| !glared.contains(at));
         let (centres, others): (Vec<usize>, Vec<usize>) = unglared.partition(|&at| at % 9 == CENTRE);
         let is_unrivalled = self.margins.iter().all(|&margin| margin > UNRIVALLED);
@@ -163,7 +167,7 @@ impl Trial<'_> {
         let best = &self.best;
         let grouping = &self.grouping;
         let suspicious = if self.scan.is_at_spots() { SUSPICIOUS_AT_SPOTS } else { SUSPICIOUS };
-        if (best.total - grouping.total).max(Trial::strains(best).iter().sum()) < suspicious {
+        if (best.total - grouping.total).max(Hypotheses::excess_costs(best).iter().sum()) < suspicious {
             return Ok(false);
         }
         let is_certain = |fit: &Fit| {
@@ -174,7 +178,7 @@ impl Trial<'_> {
         // A fixed camera cannot see a face turned.
         match if self.scan.is_at_spots() { None } else { diagnose::turned(&self.scan, grouping, best.total) } {
             Some((fault, fit)) if is_certain(&fit) && fit.total < misassembled.total - SUSPICIOUS => {
-                let doubtful = whole(&fault.faces());
+                let doubtful = stickers_of_faces(&fault.faces());
                 Err(refusal(Cause::Turned(fault), doubtful, &fit))
             }
             turned => match Cube::from_stickers(&stickers(&misassembled.labels)) {
@@ -195,14 +199,14 @@ impl Trial<'_> {
         let best = &self.best;
         let grouping = &self.grouping;
         let forced = self.forced(best);
-        let strains = Trial::strains(best);
+        let excess_costs = Hypotheses::excess_costs(best);
         let seen = self.scan.places();
         let as_seen: Labels =
             array::from_fn(|at| if seen.contains(at) { likeliest(&grouping.costs[at]) } else { best.labels[at] });
         if let Some(pair) =
             diagnose::same_colours(&as_seen).filter(|_| forced >= MAX_FORCED && !self.scan.is_at_spots())
         {
-            return refusal(Cause::SeenTwice(pair), whole(&pair), grouping);
+            return refusal(Cause::SeenTwice(pair), stickers_of_faces(&pair), grouping);
         }
         if let Some(pale) = diagnose::washed_out(self.look) {
             let too_bright = diagnose::lighting(self.look, &pale, &[]) == Lighting::TooBright;
@@ -215,7 +219,7 @@ impl Trial<'_> {
             return Refusal::new(Cause::NoSuchCube, misplaced, stickers(&as_seen), grouping.model.colours());
         }
         let mut doubtful = self.unsettled();
-        doubtful.extend((0..54).filter(|&at| strains[at] > 1.0));
+        doubtful.extend((0..54).filter(|&at| excess_costs[at] > 1.0));
         if doubtful.is_empty() {
             let (alike, _) = best.model.closest_colours();
             doubtful.extend((0..54).filter(|&at| alike.contains(&best.labels[at])));
@@ -276,6 +280,6 @@ fn weigh_rivals(scan: &Samples, cubes: &mut Vec<Fit>) -> [f32; 54] {
 }
 
 /// Every sticker of these faces.
-fn whole(faces: &[Face]) -> Vec<usize> {
+fn stickers_of_faces(faces: &[Face]) -> Vec<usize> {
     faces.iter().flat_map(|face| 9 * face.index()..9 * face.index() + 9).collect()
 }

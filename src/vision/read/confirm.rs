@@ -2,7 +2,7 @@
 
 use super::Reading;
 use super::colour::search::Fit;
-use super::colour::{Samples, rig, strain};
+use super::colour::{Samples, excess_cost, rig};
 use crate::cube::{Cube, Orientation, Places};
 use crate::vision::linear::cheapest;
 use crate::vision::{Calibration, Look};
@@ -22,7 +22,7 @@ pub(crate) fn confirm(look: &Look, known: &Cube, calibration: &Calibration) -> O
         (cube, Fit::of(&scan, start.clone(), cube.stickers().0.map(|face| face.index())))
     });
     let (cube, fit) = cheapest(fits, |(_, fit)| fit.total)?;
-    let overruled: Places = (0..54).filter(|&at| strain(&fit.costs[at], fit.labels[at]) > 0.0).collect();
+    let overruled: Places = (0..54).filter(|&at| excess_cost(&fit.costs[at], fit.labels[at]) > 0.0).collect();
     let mut reading = Reading::new(cube, [f32::INFINITY; 54], &fit, &scan);
     reading.overruled = overruled;
     (overruled.len() <= MAX_CORRECTED).then_some(reading)

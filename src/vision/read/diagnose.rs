@@ -23,7 +23,7 @@ const TURNINGS_DECODED: usize = 24;
 const TURNING_MARGIN: f32 = 4.5;
 
 /// The first two faces that are `alike` when one is turned somehow.
-fn twins<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) -> Option<[Face; 2]> {
+fn matching_faces<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) -> Option<[Face; 2]> {
     let mut pairs = (0..6).flat_map(|b| (0..b).map(move |a| [a, b]));
     let pair = pairs.find(|&[a, b]| (0..4).any(|quarters| alike(&faces[a], &turn_face(faces[b], quarters))))?;
     Some(pair.map(|face| Face::ALL[face]))
@@ -32,7 +32,7 @@ fn twins<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) ->
 /// Two faces whose colours differ by no more than a camera's noise.
 pub(super) fn same_picture(look: &Look) -> Option<[Face; 2]> {
     let alike = |(a, b): (&Option<Patch>, &Option<Patch>)| a.zip(*b).is_some_and(|(a, b)| a.difference(&b) < 0.05);
-    twins(look.by_face(), |a, b| a.iter().zip(b).all(alike))
+    matching_faces(look.by_face(), |a, b| a.iter().zip(b).all(alike))
 }
 
 /// Whether nearly all that was seen differs only in brightness, as a wall, tiles or a drawn grid do.
@@ -61,7 +61,7 @@ pub(super) fn washed_out(look: &Look) -> Option<Vec<usize>> {
 
 /// Two faces with the same centre, and at most one other sticker that differs.
 pub(super) fn same_colours(labels: &Labels) -> Option<[Face; 2]> {
-    twins(labels.as_chunks().0, |a, b| a[4] == b[4] && a.iter().zip(b).filter(|(a, b)| a != b).count() <= 1)
+    matching_faces(labels.as_chunks().0, |a, b| a[4] == b[4] && a.iter().zip(b).filter(|(a, b)| a != b).count() <= 1)
 }
 
 /// The best cube with a twisted corner, a flipped edge or two pieces swapped, near any of `starts`.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
-use super::memory::{MAX_TIMES, Memory, Remembered};
+use super::memory::{ColourRecord, MAX_TIMES, Memory};
 use crate::cube::{Face, sticker_name};
 use crate::settings::{self, Invalid, Whole};
 use crate::vision::calibration::hex::Colour;
@@ -144,7 +144,7 @@ impl StoredMemory {
             if let Some(place) = place_named(name).filter(|&place| spots.contains(&Spot { place, picture, at })) {
                 memory.0[place] = [up, right, front, down, left, back].map(|stored| {
                     let (Colour(colour), Whole(times)) = stored.filter(|(_, times)| times.0 > 0)?;
-                    Some(Remembered { colour, times: times.min(MAX_TIMES.into()) as u8 })
+                    Some(ColourRecord { colour, times: times.min(MAX_TIMES.into()) as u8 })
                 });
             }
         }

@@ -11,8 +11,8 @@ use crate::cube::{Face, Stickers};
 use crate::settings;
 use crate::vision::calibration::VERSION;
 use crate::vision::grid::CENTRE;
-use crate::vision::read::colour::rig::known::Known;
-use crate::vision::read::colour::rig::learned::Familiar;
+use crate::vision::read::colour::rig::known::KnownCubeFit;
+use crate::vision::read::colour::rig::learned::LearnedColours;
 use crate::vision::{Calibration, Look};
 
 /// One in so many stickers may look like another colour, under glare.
@@ -22,11 +22,11 @@ const MIN_SEPARATION: f32 = 1.0;
 
 /// Whether a look at spots can be of this cube, whatever its colours are.
 pub(crate) fn shows(look: &Look, cube: &Stickers) -> bool {
-    look.is_at_spots() && look.blurred.is_empty() && fits(look, &Known::new(look, cube.0.map(Face::index), None))
+    look.is_at_spots() && look.blurred.is_empty() && fits(look, &KnownCubeFit::new(look, cube.0.map(Face::index), None))
 }
 
-fn fits(look: &Look, known: &Known) -> bool {
-    known.at_odds().len() * AT_ODDS_ONE_IN <= look.places().len() && known.separation() >= MIN_SEPARATION
+fn fits(look: &Look, known: &KnownCubeFit) -> bool {
+    known.mismatches().len() * AT_ODDS_ONE_IN <= look.places().len() && known.separation() >= MIN_SEPARATION
 }
 
 /// Adds how these cubes looked at the calibration's spots. A look that does not show its cube is left out.
@@ -45,14 +45,15 @@ pub(crate) fn teach(document: &mut DocumentMut, calibration: &Calibration, seen:
 
 fn remember(memory: &mut Memory, look: &Look, cube: &Stickers) {
     let labels = cube.0.map(Face::index);
-    if let Some(order) =
-        Familiar::new(memory).and_then(|familiar| Known::new(look, labels, None).held_otherwise(&familiar))
+    if let Some(order) = LearnedColours::new(memory)
+        .and_then(|learned| KnownCubeFit::new(look, labels, None).changed_orientation(&learned))
     {
         for (at, colours) in memory.0.iter_mut().enumerate() {
             *colours = if at % 9 == CENTRE { [None; 6] } else { order.map(|colour| colours[colour]) };
         }
     }
-    let light = Familiar::new(memory).map(|familiar| Known::new(look, labels, Some(&familiar)).light(&familiar));
+    let light =
+        LearnedColours::new(memory).map(|learned| KnownCubeFit::new(look, labels, Some(&learned)).light(&learned));
     for (at, seen) in look.colours().into_iter().enumerate().filter_map(|(at, seen)| Some((at, seen?))) {
         let Some(light) = &light else {
             memory.add(at, labels[at], seen);

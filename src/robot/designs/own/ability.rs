@@ -27,7 +27,7 @@ fn listed(faces: impl Iterator<Item = Face>) -> Option<String> {
 }
 
 /// What it cannot do, as the rest of a sentence about its steps.
-pub(super) fn lack(graph: &Graph) -> Option<String> {
+pub(super) fn missing_ability(graph: &Graph) -> Option<String> {
     let described = |stance: usize| {
         let angles = graph.joints.iter().zip(&graph.stances[stance].at).filter(|(joint, _)| joint.travel_deg.is_some());
         angles.map(|(joint, angle)| format!("the {} at {angle}", joint.name)).collect::<Vec<_>>().join(" and ")

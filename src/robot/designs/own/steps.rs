@@ -12,7 +12,7 @@ const MOST_STEPS: usize = 64;
 const MOST_MOVES: usize = 32;
 
 /// A step as it is written, before it is known where it can be made.
-pub(super) struct Recipe<'a> {
+pub(super) struct StepSpec<'a> {
     pub table: Section<'a>,
     pub name: String,
     /// Joints, each with the angles at one of which it must be.
@@ -31,20 +31,20 @@ enum Places {
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a position's name, an angle, or { by = DEGREES }")]
-enum Aim {
+enum TargetSpec {
     To(Place),
     By { by: f64 },
 }
 
-pub(super) fn read<'a>(config: &Section<'a>, joints: &[Joint]) -> Result<Vec<Recipe<'a>>, Invalid> {
+pub(super) fn read<'a>(config: &Section<'a>, joints: &[Joint]) -> Result<Vec<StepSpec<'a>>, Invalid> {
     match config.tables("steps")? {
         steps if steps.is_empty() => config.refuse("steps", "is missing; write each step under `[[steps]]`"),
         steps if steps.len() > MOST_STEPS => config.refuse("steps", format!("has more than the limit of {MOST_STEPS}")),
-        steps => steps.into_iter().map(|table| recipe(table, joints)).collect(),
+        steps => steps.into_iter().map(|table| read_step(table, joints)).collect(),
     }
 }
 
-fn recipe<'a>(table: Section<'a>, joints: &[Joint]) -> Result<Recipe<'a>, Invalid> {
+fn read_step<'a>(table: Section<'a>, joints: &[Joint]) -> Result<StepSpec<'a>, Invalid> {
     table.allow(&["name", "when", "moves", "does", "sees"])?;
     let name =
         table.get::<String>("name")?.map_or_else(|| table.refuse("name", "is missing; call the step something"), Ok)?;
@@ -75,7 +75,7 @@ fn recipe<'a>(table: Section<'a>, joints: &[Joint]) -> Result<Recipe<'a>, Invali
     }
     let mut strokes = moves.iter().map(|one| stroke(one, joints, !twists.is_empty())).collect::<Result<Vec<_>, _>>()?;
     unwind_half_turns(&mut strokes, joints);
-    Ok(Recipe { table, name, when, strokes, effect, sees })
+    Ok(StepSpec { table, name, when, strokes, effect, sees })
 }
 
 fn stroke(table: &Section, joints: &[Joint], twists: bool) -> Result<Stroke, Invalid> {
@@ -83,8 +83,10 @@ fn stroke(table: &Section, joints: &[Joint], twists: bool) -> Result<Stroke, Inv
         let number = numbered(joints, table, name)?;
         let joint = &joints[number];
         match table.get(name)? {
-            Some(Aim::By { by }) => Ok((number, Target::By(Place::Angle(by).on(joint, table)?))),
-            Some(Aim::To(place)) if joint.travel_deg.is_some() => Ok((number, Target::To(place.on(joint, table)?))),
+            Some(TargetSpec::By { by }) => Ok((number, Target::By(Place::Angle(by).on(joint, table)?))),
+            Some(TargetSpec::To(place)) if joint.travel_deg.is_some() => {
+                Ok((number, Target::To(place.on(joint, table)?)))
+            }
             _ => table.refuse(name, "is endless, so it goes by an angle and not to one; write { by = 90 }"),
         }
     };
@@ -111,14 +113,14 @@ fn unwind_half_turns(strokes: &mut [Stroke], joints: &[Joint]) {
 }
 
 /// Joints that turn in one move of some step.
-pub(super) fn pairs(recipes: &[Recipe], joints: &[Joint]) -> Vec<[usize; 2]> {
+pub(super) fn pairs(specs: &[StepSpec], joints: &[Joint]) -> Vec<[usize; 2]> {
     let pair = |stroke: &Stroke| {
         let mut turning: Vec<usize> =
             stroke.targets.iter().map(|&(joint, _)| joint).filter(|&joint| joints[joint].turns_cube()).collect();
         turning.sort_unstable();
         <[usize; 2]>::try_from(turning).ok()
     };
-    let mut pairs: Vec<_> = recipes.iter().flat_map(|recipe| &recipe.strokes).filter_map(pair).collect();
+    let mut pairs: Vec<_> = specs.iter().flat_map(|spec| &spec.strokes).filter_map(pair).collect();
     pairs.sort_unstable();
     pairs.dedup();
     pairs

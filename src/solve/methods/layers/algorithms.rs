@@ -5,18 +5,18 @@ use std::sync::{LazyLock, OnceLock};
 use super::goals::{self, FRAMES, Goal};
 use crate::cube::{Cube, Move, Orientation, parse_moves};
 
-pub(in crate::solve) static CFOP: LazyLock<Course> =
-    LazyLock::new(|| Course::new(&goals::CFOP, include_str!("../cfop.txt")));
-pub(in crate::solve) static BEGINNER: LazyLock<Course> =
-    LazyLock::new(|| Course::new(&goals::BEGINNER, include_str!("../beginner.txt")));
+pub(in crate::solve) static CFOP: LazyLock<LayerMethod> =
+    LazyLock::new(|| LayerMethod::new(&goals::CFOP, include_str!("../cfop.txt")));
+pub(in crate::solve) static BEGINNER: LazyLock<LayerMethod> =
+    LazyLock::new(|| LayerMethod::new(&goals::BEGINNER, include_str!("../beginner.txt")));
 
-pub(in crate::solve) struct Course {
+pub(in crate::solve) struct LayerMethod {
     pub goals: &'static [Goal],
     pub algorithms: Vec<Algorithm>,
 }
 
 pub(in crate::solve) struct Algorithm {
-    /// The place of its goal in the course.
+    /// The place of its goal in the method.
     pub stage: usize,
     /// Whether it lifts a piece out of a wrong slot, rather than solving anything.
     pub frees: bool,
@@ -44,9 +44,9 @@ pub(in crate::solve) fn effect(held: Orientation, moves: &[Move]) -> (Orientatio
     (held, turns.into_iter().fold(Cube::SOLVED, |cube, turn| cube.turned(turn)))
 }
 
-impl Course {
+impl LayerMethod {
     /// The tables are part of the program and every line is tested, so a fault in one panics.
-    fn new(goals: &'static [Goal], table: &'static str) -> Course {
+    fn new(goals: &'static [Goal], table: &'static str) -> LayerMethod {
         let mut stage = 0;
         let mut frees = false;
         let mut why = "";
@@ -66,7 +66,7 @@ impl Course {
                 algorithms.push(Algorithm { stage, frees, case: case.trim(), why, moves, effects, remainders });
             }
         }
-        Course { goals, algorithms }
+        LayerMethod { goals, algorithms }
     }
 
     pub fn algorithms_for(&self, stage: usize, frees: bool) -> impl Iterator<Item = &Algorithm> {

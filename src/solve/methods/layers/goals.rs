@@ -36,12 +36,12 @@ pub(in crate::solve) struct Goal {
     pub oriented: Pieces,
     /// The pieces that this stage works on.
     pub subject: Pieces,
-    pub way: Way,
+    pub technique: Technique,
 }
 
 /// How a goal is reached.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::solve) enum Way {
+pub(in crate::solve) enum Technique {
     /// By the shortest moves there are.
     Search,
     /// One slot at a time, with an algorithm for each.
@@ -52,29 +52,29 @@ pub(in crate::solve) enum Way {
     CubeTurned,
 }
 
-const fn lower(name: &'static str, done: Pieces, subject: Pieces, way: Way) -> Goal {
-    Goal { name, placed: done, oriented: done, subject, way }
+const fn lower(name: &'static str, done: Pieces, subject: Pieces, technique: Technique) -> Goal {
+    Goal { name, placed: done, oriented: done, subject, technique }
 }
 
-const fn upper(name: &'static str, placed: Pieces, oriented: Pieces, subject: Pieces, way: Way) -> Goal {
-    Goal { name, placed: TWO_LAYERS | placed, oriented: TWO_LAYERS | oriented, subject, way }
+const fn upper(name: &'static str, placed: Pieces, oriented: Pieces, subject: Pieces, technique: Technique) -> Goal {
+    Goal { name, placed: TWO_LAYERS | placed, oriented: TWO_LAYERS | oriented, subject, technique }
 }
 
 pub(in crate::solve) const CFOP: [Goal; 4] = [
-    lower("cross", CROSS, CROSS, Way::Search),
-    lower("f2l", TWO_LAYERS, BOTTOM_CORNERS | MIDDLE_EDGES, Way::Slots),
-    upper("oll", 0, TOP, TOP, Way::TopTurned),
-    upper("pll", TOP, TOP, TOP, Way::TopTurned),
+    lower("cross", CROSS, CROSS, Technique::Search),
+    lower("f2l", TWO_LAYERS, BOTTOM_CORNERS | MIDDLE_EDGES, Technique::Slots),
+    upper("oll", 0, TOP, TOP, Technique::TopTurned),
+    upper("pll", TOP, TOP, TOP, Technique::TopTurned),
 ];
 
 pub(in crate::solve) const BEGINNER: [Goal; 7] = [
-    lower("cross", CROSS, CROSS, Way::Slots),
-    lower("corners", CROSS | BOTTOM_CORNERS, BOTTOM_CORNERS, Way::Slots),
-    lower("second-layer", TWO_LAYERS, MIDDLE_EDGES, Way::Slots),
-    upper("last-layer-cross", 0, TOP_EDGES, TOP_EDGES, Way::TopTurned),
-    upper("last-layer-edges", TOP_EDGES, TOP_EDGES, TOP_EDGES, Way::TopTurned),
-    upper("corner-positions", TOP, TOP_EDGES, TOP_CORNERS, Way::CubeTurned),
-    upper("corner-twists", TOP, TOP, TOP_CORNERS, Way::CubeTurned),
+    lower("cross", CROSS, CROSS, Technique::Slots),
+    lower("corners", CROSS | BOTTOM_CORNERS, BOTTOM_CORNERS, Technique::Slots),
+    lower("second-layer", TWO_LAYERS, MIDDLE_EDGES, Technique::Slots),
+    upper("last-layer-cross", 0, TOP_EDGES, TOP_EDGES, Technique::TopTurned),
+    upper("last-layer-edges", TOP_EDGES, TOP_EDGES, TOP_EDGES, Technique::TopTurned),
+    upper("corner-positions", TOP, TOP_EDGES, TOP_CORNERS, Technique::CubeTurned),
+    upper("corner-twists", TOP, TOP, TOP_CORNERS, Technique::CubeTurned),
 ];
 
 /// The piece in each of the twenty places, by its bit in [`Pieces`].
@@ -119,7 +119,7 @@ impl Goal {
 
     /// Whether it holds, or would after a turn of U where that is part of the stage.
     pub fn nearly_holds(&self, cube: &Cube) -> bool {
-        match self.way == Way::TopTurned && self.placed & TOP != 0 {
+        match self.technique == Technique::TopTurned && self.placed & TOP != 0 {
             true => top_turns(*cube).any(|(_, turned)| self.holds(&turned)),
             false => self.holds(cube),
         }
@@ -141,7 +141,7 @@ impl Goal {
 
     /// Whether the stage fills its slots with two pieces at once.
     pub fn has_pairs(&self) -> bool {
-        self.way == Way::Slots && self.slot(0).count_ones() == 2
+        self.technique == Technique::Slots && self.slot(0).count_ones() == 2
     }
 
     /// How many pieces of an open slot must be lifted to the top before an algorithm can take them.

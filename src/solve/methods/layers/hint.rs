@@ -6,7 +6,7 @@
 use serde::{Serialize, Serializer};
 
 use super::algorithms::{BEGINNER, CFOP};
-use super::goals::{Goal, Pieces, Way, places_of, solved};
+use super::goals::{Goal, Pieces, Technique, places_of, solved};
 use super::narrate;
 use super::picture::{Diagram, diagram, goal_mask, mask, stickers_of};
 use super::position::{Lesson, Position};
@@ -69,9 +69,9 @@ impl Hint {
 /// The hint for `cube`. Only CFOP and the beginner's method can be followed by eye, so any other
 /// `method` gets CFOP's hint, which says so.
 pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
-    let (method, course) = if method == Method::Beginner { (method, &*BEGINNER) } else { (Method::Cfop, &*CFOP) };
-    let position = Position::new(course, cube, options);
-    let stages: Vec<&str> = course.goals.iter().map(|goal| goal.name).collect();
+    let (method, layer_method) = if method == Method::Beginner { (method, &*BEGINNER) } else { (Method::Cfop, &*CFOP) };
+    let position = Position::new(layer_method, cube, options);
+    let stages: Vec<&str> = layer_method.goals.iter().map(|goal| goal.name).collect();
     let finished = Hint {
         method,
         reached: stages.last().copied(),
@@ -90,10 +90,10 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
     };
     let Some(advice) = advise(&position) else { return finished };
     let lesson = &advice.lesson;
-    let goal = &course.goals[advice.lesson.stage];
+    let goal = &layer_method.goals[advice.lesson.stage];
     let subject = subject(&position, lesson, goal);
     Hint {
-        reached: course.goals[..lesson.stage].last().map(|goal| goal.name),
+        reached: layer_method.goals[..lesson.stage].last().map(|goal| goal.name),
         next: Some(goal.name),
         case: lesson.source.filter(|_| !advice.is_shared).map(|source| source.case),
         partway: advice.is_partway,
@@ -110,7 +110,7 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
 
 /// The pieces that `lesson` is about. Those that it frees belong to another slot than it opens.
 fn subject(position: &Position, lesson: &Lesson, goal: &Goal) -> Pieces {
-    if goal.way != Way::Slots {
+    if goal.technique != Technique::Slots {
         return goal.subject;
     }
     let wanted =
@@ -125,7 +125,7 @@ fn why(advice: &Advice, goal: &Goal) -> String {
             format!("Only the end of the algorithm is needed from here. {}", source.why)
         }
         Some(source) => source.why.to_owned(),
-        None if goal.way == Way::Search => {
+        None if goal.technique == Technique::Search => {
             "The cross comes first, because all else is built on it. This is a shortest way to put its four edges \
              under their centres."
                 .to_owned()
@@ -138,7 +138,7 @@ fn open_pairs(position: &Position, lesson: &Lesson, goal: &Goal, subject: Pieces
     // A pair that an algorithm has only moved aside is not open.
     let is_open = |&slot: &usize| {
         goal.slot(slot) == subject || goal.is_open(&lesson.result, slot) || {
-            goal.is_open(&position.cube, slot) && position.course.goals[0].holds(&position.cube)
+            goal.is_open(&position.cube, slot) && position.layer_method.goals[0].holds(&position.cube)
         }
     };
     let pair = |slot| OpenPair {

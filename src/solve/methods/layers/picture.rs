@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::goals::{FRAMES, Goal, Pieces, TOP, TWO_LAYERS, Way, occupants, places_of, solved, top_turns};
+use super::goals::{FRAMES, Goal, Pieces, TOP, TWO_LAYERS, Technique, occupants, places_of, solved, top_turns};
 use super::position::{Lesson, Position};
 use crate::cube::pieces::{CORNERS, EDGES, sticker_at};
 use crate::cube::{Cube, Face, Orientation};
@@ -61,11 +61,11 @@ pub(super) fn goal_mask(goal: &Goal, held: Orientation) -> Vec<bool> {
 
 /// The diagram of the case from which the whole of `lesson`'s algorithm starts.
 pub(super) fn diagram(position: &Position, lesson: &Lesson, subject: Pieces) -> Diagram {
-    let goal = &position.course.goals[lesson.stage];
+    let goal = &position.layer_method.goals[lesson.stage];
     let frame = FRAMES[lesson.frame];
     let start =
         lesson.source.map_or(position.cube, |source| lesson.result.then(&source.effects[lesson.frame].inverse()));
-    let is_top = matches!(goal.way, Way::TopTurned | Way::CubeTurned);
+    let is_top = matches!(goal.technique, Technique::TopTurned | Technique::CubeTurned);
     let context = if is_top { goal.placed & TOP } else { goal.placed & TWO_LAYERS & solved(&start) };
     let shown = stickers_of(places_of(&start, subject) | context, None, frame);
     let colours = start.stickers().after(&frame.rotations());

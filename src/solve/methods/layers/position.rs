@@ -5,8 +5,8 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use super::algorithms::{Algorithm, Course, effect};
-use super::goals::{FRAMES, Goal, Way, top_turns};
+use super::algorithms::{Algorithm, LayerMethod, effect};
+use super::goals::{FRAMES, Goal, Technique, top_turns};
 use crate::cube::{Cube, Face, FaceMove, Move, Orientation, inverse};
 use crate::solve::methods::subgoal::{Subgoal, pack};
 use crate::solve::methods::{Options, Pair, length};
@@ -23,7 +23,7 @@ fn two_edges(cube: &Cube, first: u8) -> u64 {
 
 #[derive(Clone)]
 pub(in crate::solve) struct Position {
-    pub course: &'static Course,
+    pub layer_method: &'static LayerMethod,
     /// With its faces so named that the cross belongs on D. Turning it in the hands changes only `held`.
     pub cube: Cube,
     pub held: Orientation,
@@ -57,8 +57,8 @@ impl Lesson {
 }
 
 impl Position {
-    pub fn new(course: &'static Course, cube: &Cube, options: &Options) -> Position {
-        let way = Vec::from_iter(match options.cross {
+    pub fn new(layer_method: &'static LayerMethod, cube: &Cube, options: &Options) -> Position {
+        let to_cross_down = Vec::from_iter(match options.cross {
             Face::D => None,
             Face::U => Move::rotation(Face::F, 2),
             Face::R => Move::rotation(Face::F, 1),
@@ -66,8 +66,8 @@ impl Position {
             Face::B => Move::rotation(Face::R, 1),
             Face::F => Move::rotation(Face::R, -1),
         });
-        let (held, _) = Orientation::HOME.after_all(&inverse(&way));
-        let mut position = Position { course, cube: cube.after(&way), held, order: Vec::new() };
+        let (held, _) = Orientation::HOME.after_all(&inverse(&to_cross_down));
+        let mut position = Position { layer_method, cube: cube.after(&to_cross_down), held, order: Vec::new() };
         position.order =
             options.pairs.iter().filter_map(|&pair| (0..4).find(|&slot| position.pair(slot) == pair)).collect();
         position
@@ -85,12 +85,12 @@ impl Position {
     }
 
     pub fn progress(&self, cube: &Cube) -> Progress {
-        let goals = self.course.goals;
+        let goals = self.layer_method.goals;
         let Some(stage) = goals.iter().position(|goal| !goal.holds(cube)) else {
             return Progress { stage: goals.len(), within: [0; 3] };
         };
         let goal = &goals[stage];
-        if goal.way != Way::Slots {
+        if goal.technique != Technique::Slots {
             return Progress { stage, within: [i32::from(goal.nearly_holds(cube)), 0, 0] };
         }
         let filled = (0..4).filter(|&slot| !goal.is_open(cube, slot)).count() as i32;
@@ -124,27 +124,31 @@ impl Position {
     /// The method's next lesson; `None` for a solved cube.
     pub fn lesson(&self) -> Option<Lesson> {
         let stage = self.progress(&self.cube).stage;
-        let goal = self.course.goals.get(stage)?;
+        let goal = self.layer_method.goals.get(stage)?;
         let nearest = (0..4).min_by_key(|&frame| self.held.rotations_to(FRAMES[frame]).len())?;
         let mut lessons = Vec::new();
-        match goal.way {
-            Way::Search => lessons.push(self.plain(stage, nearest, CROSS.solve(self.cube))),
-            Way::TopTurned if goal.nearly_holds(&self.cube) => {
+        match goal.technique {
+            Technique::Search => lessons.push(self.plain(stage, nearest, CROSS.solve(self.cube))),
+            Technique::TopTurned if goal.nearly_holds(&self.cube) => {
                 let (turn, _) = top_turns(self.cube).find(|(_, cube)| goal.holds(cube))?;
                 lessons.push(self.plain(stage, nearest, turn.into_iter().collect()));
             }
-            Way::TopTurned => lessons.extend(self.trials(stage, nearest, false, |cube| goal.nearly_holds(cube))),
-            Way::CubeTurned => {
-                lessons.extend((0..4).flat_map(|frame| self.trials(stage, frame, false, |cube| goal.holds(cube))));
+            Technique::TopTurned => {
+                lessons.extend(self.matching_lessons(stage, nearest, false, |cube| goal.nearly_holds(cube)))
             }
-            Way::Slots => {
+            Technique::CubeTurned => {
+                lessons.extend(
+                    (0..4).flat_map(|frame| self.matching_lessons(stage, frame, false, |cube| goal.holds(cube))),
+                );
+            }
+            Technique::Slots => {
                 for slot in self.wanted_slots(goal, &self.cube) {
-                    lessons.extend(self.trials(stage, slot, false, |cube| !goal.is_open(cube, slot)));
+                    lessons.extend(self.matching_lessons(stage, slot, false, |cube| !goal.is_open(cube, slot)));
                 }
                 if lessons.is_empty() {
                     let now = self.progress(&self.cube);
                     let helps = |cube: &Cube| self.progress(cube) > now;
-                    lessons.extend((0..4).flat_map(|frame| self.trials(stage, frame, true, helps)));
+                    lessons.extend((0..4).flat_map(|frame| self.matching_lessons(stage, frame, true, helps)));
                 }
             }
         }
@@ -152,11 +156,11 @@ impl Position {
     }
 
     /// The lessons of `stage` in `frame` whose result `works`. This is how cases are recognised.
-    fn trials(&self, stage: usize, frame: usize, frees: bool, works: impl Fn(&Cube) -> bool) -> Vec<Lesson> {
-        let setups = if self.course.goals[stage].way == Way::CubeTurned { 1 } else { 4 };
+    fn matching_lessons(&self, stage: usize, frame: usize, frees: bool, works: impl Fn(&Cube) -> bool) -> Vec<Lesson> {
+        let setups = if self.layer_method.goals[stage].technique == Technique::CubeTurned { 1 } else { 4 };
         let mut lessons = Vec::new();
         for (turn, cube) in top_turns(self.cube).take(setups) {
-            for source in self.course.algorithms_for(stage, frees) {
+            for source in self.layer_method.algorithms_for(stage, frees) {
                 let result = cube.then(&source.effects[frame]);
                 if works(&result) {
                     let mut setup = self.held.rotations_to(FRAMES[frame]);

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 
 use super::algorithms::{Algorithm, Remainder};
-use super::goals::Way;
+use super::goals::Technique;
 use super::position::{Lesson, Position};
 
 pub(super) struct Advice {
@@ -24,7 +24,7 @@ pub(super) fn advise(position: &Position) -> Option<Advice> {
     let fresh = position.lesson()?;
     let to_match = position.progress(&fresh.result);
     let mut rests = Vec::new();
-    for source in &position.course.algorithms {
+    for source in &position.layer_method.algorithms {
         let lessons = source.remainders().iter().filter_map(|rest| finishing(position, source, rest));
         rests.extend(lessons.filter(|lesson| position.progress(&lesson.result) >= to_match));
     }
@@ -48,11 +48,11 @@ pub(super) fn advise(position: &Position) -> Option<Advice> {
 
 /// The `rest` of `source` as a lesson, if it does on this cube what the whole is meant to do.
 fn finishing(position: &Position, source: &'static Algorithm, rest: &Remainder) -> Option<Lesson> {
-    let earlier = &position.course.goals[..source.stage];
-    let goal = &position.course.goals[source.stage];
+    let earlier = &position.layer_method.goals[..source.stage];
+    let goal = &position.layer_method.goals[source.stage];
     let result = position.cube.then(&rest.effect);
-    let works = match goal.way {
-        Way::Slots => {
+    let works = match goal.technique {
+        Technique::Slots => {
             // Solving another pair might free the chosen one too, but it is not what was asked for.
             let is_wanted =
                 || position.order.contains(&rest.frame) || position.first_open_choice(goal, &result).is_none();

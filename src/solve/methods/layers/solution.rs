@@ -44,7 +44,7 @@ fn one_pair(position: &mut Position, slot: usize) -> Stage {
 }
 
 fn whole_stage(position: &mut Position, index: usize) -> Stage {
-    let goal = &position.course.goals[index];
+    let goal = &position.layer_method.goals[index];
     let mut stage = Stage::empty(goal.name);
     for (count, lesson) in lessons_while(position, |position| !goal.holds(&position.cube)).into_iter().enumerate() {
         if count == 0 {

@@ -37,7 +37,7 @@ pub(in crate::solve) enum Order {
 
 /// A pose, and the cost of getting there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Way {
+struct PricedPose {
     cost: u32,
     joints: usize,
     held: Orientation,
@@ -47,10 +47,10 @@ struct Way {
 type Quarters = [usize; 2];
 
 /// The ways to make each twist from the home orientation, for each axis.
-type Twists = [BTreeMap<Quarters, Vec<Way>>; 3];
+type Twists = [BTreeMap<Quarters, Vec<PricedPose>>; 3];
 
 /// By order, side and quarters.
-type Blocks = [[[OnceLock<Vec<Way>>; 16]; 6]; 2];
+type Blocks = [[[OnceLock<Vec<PricedPose>>; 16]; 6]; 2];
 
 pub(in crate::solve) struct Pricer {
     /// `compose[a][b]`: where the rotations that lead from home to `b` lead from `a`.
@@ -91,7 +91,7 @@ impl Pricer {
         for step in steps {
             for start in Orientation::all() {
                 let (held, made) = start.after_all(&step.effect);
-                let way = Way { cost: step.ms.min(IMPOSSIBLE), joints: step.to, held };
+                let way = PricedPose { cost: step.ms.min(IMPOSSIBLE), joints: step.to, held };
                 let Some(first) = made.first() else {
                     idle_steps[step.from].push(way);
                     break;
@@ -112,7 +112,8 @@ impl Pricer {
             let mut twists = Twists::default();
             for &(from, start, axis, quarters, way) in &twisting_steps {
                 let approach = pricer.travel.get(joints).map_or(0, |travel| travel[from][start.index()]);
-                pricer.offer(twists[axis].entry(quarters).or_default(), Way { cost: approach + way.cost, ..way });
+                pricer
+                    .offer(twists[axis].entry(quarters).or_default(), PricedPose { cost: approach + way.cost, ..way });
             }
             pricer.twists.push(twists);
         }
@@ -125,7 +126,7 @@ impl Pricer {
             Start::At(joints) if joints < self.travel.len() => joints,
             _ => self.travel.len(),
         };
-        let mut ways = vec![Way { cost: 0, joints, held: Orientation::HOME }];
+        let mut ways = vec![PricedPose { cost: 0, joints, held: Orientation::HOME }];
         for block in turns.chunk_by(|&a, &b| axis(a) == axis(b)).flat_map(|run| run.chunks(2)) {
             let mut after = Vec::new();
             for way in ways {
@@ -140,7 +141,7 @@ impl Pricer {
 
     /// The ways to make one turn, or turns of two opposite faces, from the home orientation and
     /// with the first of them on `side`.
-    fn block(&self, joints: usize, side: usize, block: &[Turn], order: Order) -> &[Way] {
+    fn block(&self, joints: usize, side: usize, block: &[Turn], order: Order) -> &[PricedPose] {
         let mut whole: Quarters = array::from_fn(|at| block.get(at).map_or(0, |turn| turn % 3 + 1));
         let order = if block.len() == 1 || self.turns_pairs { Order::Free } else { order };
         let side = if order == Order::Free && side >= 3 {
@@ -154,9 +155,9 @@ impl Pricer {
     }
 
     /// Dijkstra's algorithm over poses and what is left of the two turns.
-    fn make(&self, joints: usize, side: usize, whole: Quarters, order: Order) -> Vec<Way> {
-        let mut by_left: [[Vec<Way>; 4]; 4] = Default::default();
-        let mut queue = BinaryHeap::from([Reverse((Way { cost: 0, joints, held: Orientation::HOME }, whole))]);
+    fn make(&self, joints: usize, side: usize, whole: Quarters, order: Order) -> Vec<PricedPose> {
+        let mut by_left: [[Vec<PricedPose>; 4]; 4] = Default::default();
+        let mut queue = BinaryHeap::from([Reverse((PricedPose { cost: 0, joints, held: Orientation::HOME }, whole))]);
         while let Some(Reverse((way, [first_left, second_left]))) = queue.pop() {
             if [first_left, second_left] != whole && !by_left[first_left][second_left].contains(&way) {
                 continue;
@@ -179,27 +180,31 @@ impl Pricer {
         std::mem::take(&mut by_left[0][0])
     }
 
-    fn follow(&self, way: Way, step: Way) -> Way {
-        Way { cost: way.cost + step.cost, joints: step.joints, held: self.compose[way.held.index()][step.held.index()] }
+    fn follow(&self, way: PricedPose, step: PricedPose) -> PricedPose {
+        PricedPose {
+            cost: way.cost + step.cost,
+            joints: step.joints,
+            held: self.compose[way.held.index()][step.held.index()],
+        }
     }
 
     /// Whether `a` can get to the pose of `b` for no more than `b` has cost.
-    fn catches(&self, a: &Way, b: &Way) -> bool {
+    fn dominates(&self, a: &PricedPose, b: &PricedPose) -> bool {
         a.cost + self.travel[a.joints][b.joints][self.between[a.held.index()][b.held.index()].index()] <= b.cost
     }
 
     /// Adds `new` to `ways`, and keeps only those that no other catches. Tells whether `new` is one.
-    fn offer(&self, ways: &mut Vec<Way>, new: Way) -> bool {
-        let useful = new.cost < IMPOSSIBLE && !ways.iter().any(|old| self.catches(old, &new));
+    fn offer(&self, ways: &mut Vec<PricedPose>, new: PricedPose) -> bool {
+        let useful = new.cost < IMPOSSIBLE && !ways.iter().any(|old| self.dominates(old, &new));
         if useful {
-            ways.retain(|old| !self.catches(&new, old));
+            ways.retain(|old| !self.dominates(&new, old));
             ways.push(new);
         }
         useful
     }
 
     /// Dijkstra's algorithm over the steps that turn no face.
-    fn travel_from(&self, joints: usize, idle_steps: &[Vec<Way>]) -> Vec<[u32; Orientation::COUNT]> {
+    fn travel_from(&self, joints: usize, idle_steps: &[Vec<PricedPose>]) -> Vec<[u32; Orientation::COUNT]> {
         let mut costs = vec![[IMPOSSIBLE; Orientation::COUNT]; idle_steps.len()];
         costs[joints][Orientation::HOME.index()] = 0;
         let mut queue = BinaryHeap::from([Reverse((0, joints, Orientation::HOME))]);
@@ -208,7 +213,7 @@ impl Pricer {
                 continue;
             }
             for &step in &idle_steps[joints] {
-                let next = self.follow(Way { cost, joints, held }, step);
+                let next = self.follow(PricedPose { cost, joints, held }, step);
                 let known = &mut costs[next.joints][next.held.index()];
                 if next.cost < *known {
                     *known = next.cost;

@@ -140,7 +140,7 @@ impl<'a> Candidates<'a> {
     #[inline(never)]
     fn sift(&mut self, ends: &[End], most: Ticks, phase_2: &Stack<Perms, Candidate>) {
         let all = self.all.take_all();
-        let sieve = &self.search.guide.sieve;
+        let sieve = &self.search.search_tables.sieve;
         self.probes.clear();
         self.probes.extend(all.iter().map(|it| phase_2.probe(it.state, phase_2.space.reducing(it.state), 0).0));
         // In a loop of their own, these reads overlap.

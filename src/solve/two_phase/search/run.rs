@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::round::Round;
-use super::shared::{Findings, Search};
+use super::shared::{Outcome, Search};
 use super::tail::Task;
 use super::walk::Walker;
 use crate::solve::two_phase::workers;
@@ -18,8 +18,8 @@ use crate::solve::two_phase::workers;
 /// Rounds below this many nodes take less time than starting threads is worth.
 const NODES_FOR_THREADS: f64 = 20_000.0;
 
-pub(in crate::solve) fn run(search: Search) -> Findings {
-    let mut round = search.guide.schedule.first(search.variants.len());
+pub(in crate::solve) fn run(search: Search) -> Outcome {
+    let mut round = search.search_tables.schedule.first(search.variants.len());
     let mut expected_nodes = 0.0;
     let mut one_variant = (1.0, Duration::ZERO);
     // A round can be too small for its walker ever to report.
@@ -34,7 +34,7 @@ pub(in crate::solve) fn run(search: Search) -> Findings {
             let variants = round.variants.len() as f64;
             one_variant = ((search.count(0) - nodes_before) as f64 / variants, began.elapsed().div_f64(variants));
         }
-        let (next, growth) = search.guide.schedule.next(
+        let (next, growth) = search.search_tables.schedule.next(
             &round,
             [search.variants.len(), search.limits.threads],
             search.affordable(one_variant),
@@ -43,7 +43,7 @@ pub(in crate::solve) fn run(search: Search) -> Findings {
         expected_nodes = growth * one_variant.0 * next.variants.len() as f64;
         round = next;
     }
-    search.into_findings()
+    search.into_outcome()
 }
 
 fn search_round(search: &Search, round: &Round, on_threads: bool) {
@@ -51,7 +51,7 @@ fn search_round(search: &Search, round: &Round, on_threads: bool) {
     let next = AtomicUsize::new(0);
     let work = || {
         let mut walker = Walker::new(search, round);
-        while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)).filter(|_| search.is_going()) {
+        while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)).filter(|_| search.is_running()) {
             walker.walk(task.variant, task.tail, task.with_longer);
         }
         walker.finish();

@@ -20,16 +20,16 @@ use crate::solve::two_phase::tables::sieve::Sieve;
 const LEAST_NODES: u64 = 10_000;
 
 /// Tables, and the sieve and the schedule that suit them.
-pub(in crate::solve) struct Guide {
+pub(in crate::solve) struct SearchTables {
     pub tables: Tables,
     pub sieve: Sieve,
     pub schedule: Schedule,
 }
 
-impl Guide {
-    pub fn new(tables: Tables, model: &Model) -> Guide {
+impl SearchTables {
+    pub fn new(tables: Tables, model: &Model) -> SearchTables {
         let sieve = Sieve::new(model, &tables.phase_2);
-        Guide { schedule: Schedule::new(model, &tables), sieve, tables }
+        SearchTables { schedule: Schedule::new(model, &tables), sieve, tables }
     }
 }
 
@@ -38,7 +38,7 @@ pub(in crate::solve) struct Answer {
     pub price: u32,
 }
 
-pub(in crate::solve) struct Findings {
+pub(in crate::solve) struct Outcome {
     pub answer: Option<Answer>,
     pub nodes: u64,
     pub proven: bool,
@@ -46,7 +46,7 @@ pub(in crate::solve) struct Findings {
 
 pub(in crate::solve) struct Search<'a> {
     pub model: &'a Model,
-    pub guide: &'a Guide,
+    pub search_tables: &'a SearchTables,
     pub variants: Vec<Variant>,
     /// The model's rows, then the first row of each variant.
     pub rows: Vec<Row>,
@@ -70,7 +70,7 @@ impl<'a> Search<'a> {
         start: Start,
         pricer: &'a Pricer,
         model: &'a Model,
-        guide: &'a Guide,
+        search_tables: &'a SearchTables,
         limits: &'a Limits,
     ) -> Self {
         let began = Instant::now();
@@ -91,17 +91,17 @@ impl<'a> Search<'a> {
             nodes: AtomicU64::new(0),
             stopped: AtomicBool::new(false),
             model,
-            guide,
+            search_tables,
             pricer,
             start,
             limits,
         }
     }
 
-    pub fn into_findings(self) -> Findings {
-        let proven = self.is_going();
+    pub fn into_outcome(self) -> Outcome {
+        let proven = self.is_running();
         let answer = self.best.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Findings { answer, nodes: self.nodes.into_inner(), proven }
+        Outcome { answer, nodes: self.nodes.into_inner(), proven }
     }
 
     /// How many variants of this many nodes and this duration the budget still has room for.
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
         self.ceiling.load(Relaxed)
     }
 
-    pub fn is_going(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         !self.stopped.load(Relaxed)
     }
 
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
         if spent && nodes >= LEAST_NODES {
             self.stopped.store(true, Relaxed);
         }
-        self.is_going()
+        self.is_running()
     }
 
     /// Prices a solution of one variant exactly, and keeps it if it is the best.

@@ -41,14 +41,14 @@ struct LookUp {
 
 /// A turn to make from the node at some place of the batch.
 #[derive(Clone, Copy, Default)]
-struct Choice {
+struct TurnChoice {
     at: u8,
     turn: u8,
 }
 
 /// The same for a word.
 #[derive(Clone, Copy, Default)]
-struct Hop {
+struct WordChoice {
     word: Word,
     at: u8,
 }
@@ -67,8 +67,8 @@ pub(super) struct Stack<'a, S: Space, Origin> {
     hits: BranchlessVec<LookUp>,
     /// Look-ups or hits that need another pass.
     again: BranchlessVec<LookUp>,
-    chosen: BranchlessVec<Choice>,
-    hops: BranchlessVec<Hop>,
+    chosen: BranchlessVec<TurnChoice>,
+    word_choices: BranchlessVec<WordChoice>,
 }
 
 impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
@@ -86,7 +86,7 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
             hits: BranchlessVec::new(),
             again: BranchlessVec::new(),
             chosen: BranchlessVec::new(),
-            hops: BranchlessVec::new(),
+            word_choices: BranchlessVec::new(),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
             self.choose_from_table(tried_below, bounds.listed);
         }
         self.make_children(detour_up_to);
-        self.make_hops(detour_up_to);
+        self.make_word_children(detour_up_to);
         self.batch.len()
     }
 
@@ -148,7 +148,8 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
             let node = &self.batch[usize::from(at)];
             let row = &rows[node.context.row()];
             for turn in row.wanted(node.context).and(S::TURNS).iter() {
-                chosen.add_if(node.cost + Ticks::from(row.cost[turn]) < tried_below, Choice { at, turn: turn as u8 });
+                chosen
+                    .add_if(node.cost + Ticks::from(row.cost[turn]) < tried_below, TurnChoice { at, turn: turn as u8 });
             }
         }
     }
@@ -178,7 +179,7 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
         let symmetries = self.symmetries;
         let batch = &self.batch[..];
         let hits = self.hits.take_all();
-        let mut chosen = self.hops.adder(hits.len());
+        let mut chosen = self.word_choices.adder(hits.len());
         let mut again = self.again.adder(hits.len());
         for &hit in hits {
             let node = &batch[usize::from(hit.at)];
@@ -188,7 +189,7 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
             let [turn, _] = in_order(row, word.0[0].into(), word.0[1].into());
             let cost = node.cost + Ticks::from(row.cost[turn]);
             let wanted = row.wanted(node.context).contains(turn) & (cost >= tried_below) & (cost + rest <= listed);
-            chosen.add_if(wanted, Hop { at: hit.at, word });
+            chosen.add_if(wanted, WordChoice { at: hit.at, word });
             let slots = hit.slots & hit.slots.wrapping_sub(1);
             again.add_if(slots != 0, LookUp { slots, ..hit });
         }
@@ -215,17 +216,17 @@ impl<'a, S: Space, Origin: Copy + Default> Stack<'a, S, Origin> {
     }
 
     #[inline(never)]
-    fn make_hops(&mut self, detour_up_to: Ticks) {
+    fn make_word_children(&mut self, detour_up_to: Ticks) {
         let space = self.space;
         let rows = self.rows;
         let batch = &self.batch[..];
-        let hops = self.hops.take_all();
-        let mut nodes = self.nodes.adder(hops.len());
-        let mut arrived = self.arrived.adder(hops.len());
-        for hop in hops {
-            let mut child = batch[usize::from(hop.at)];
+        let word_choices = self.word_choices.take_all();
+        let mut nodes = self.nodes.adder(word_choices.len());
+        let mut arrived = self.arrived.adder(word_choices.len());
+        for choice in word_choices {
+            let mut child = batch[usize::from(choice.at)];
             let mut is_possible = true;
-            let [mut turn, b, c, d] = hop.word.0.map(usize::from);
+            let [mut turn, b, c, d] = choice.word.0.map(usize::from);
             for next in [b, c, d, NO_TURN] {
                 let row = &rows[child.context.row()];
                 let [now, later] = in_order(row, turn, next);

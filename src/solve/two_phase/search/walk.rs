@@ -26,7 +26,7 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(search: &'a Search<'a>, round: &'a Round) -> Walker<'a> {
-        let tables = &search.guide.tables;
+        let tables = &search.search_tables.tables;
         let key_offsets = search.model.key_offsets();
         Walker {
             search,
@@ -111,6 +111,6 @@ impl<'a> Walker<'a> {
         for Node { origin: candidate, path, .. } in self.phase_2.arrived.take_all() {
             self.search.offer(&self.search.variants[usize::from(candidate.root.variant)], &candidate.around(*path));
         }
-        self.going = self.search.is_going();
+        self.going = self.search.is_running();
     }
 }

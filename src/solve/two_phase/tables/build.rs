@@ -10,7 +10,7 @@ use std::iter;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use super::table::{BUCKET_BYTES, Draft, Probe, SLOTS, Table, Writer};
+use super::table::{BUCKET_BYTES, Probe, SLOTS, Table, UnfinishedTable, Writer};
 use super::word::{Way, Word, are_paired};
 use crate::solve::two_phase::coords::coset::COSETS;
 use crate::solve::two_phase::coords::perm::PERMS;
@@ -96,8 +96,8 @@ impl Builder<'_> {
         buckets: usize,
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Table, BuildError> {
-        let mut draft = Draft::new(buckets, reach)?;
-        let writer = draft.writer();
+        let mut unfinished = UnfinishedTable::new(buckets, reach)?;
+        let writer = unfinished.writer();
         let least_approaches = self.model.least_approaches();
         let filler = || Filler {
             space,
@@ -124,7 +124,7 @@ impl Builder<'_> {
             filler.flush();
         };
         workers::run(self.threads, work);
-        if self.cancel.load(Relaxed) { Err(BuildError::Cancelled) } else { Ok(draft.finish()?) }
+        if self.cancel.load(Relaxed) { Err(BuildError::Cancelled) } else { Ok(unfinished.finish()?) }
     }
 }
 

@@ -202,17 +202,17 @@ impl Reader<'_> {
 }
 
 /// A table that is being filled.
-pub(super) struct Draft {
+pub(super) struct UnfinishedTable {
     memory: MmapMut,
     reach: Ticks,
 }
 
-impl Draft {
-    pub fn new(buckets: usize, reach: Ticks) -> io::Result<Draft> {
+impl UnfinishedTable {
+    pub fn new(buckets: usize, reach: Ticks) -> io::Result<UnfinishedTable> {
         let memory = MmapMut::map_anon(buckets.max(SPILLS as usize + 1) * BUCKET_BYTES)?;
         // Look-ups are scattered, so huge pages spare most misses of the TLB. Not every kernel has them.
         let _ = memory.advise(Advice::HugePage);
-        Ok(Draft { memory, reach })
+        Ok(UnfinishedTable { memory, reach })
     }
 
     pub fn writer(&mut self) -> Writer<'_> {
@@ -231,7 +231,7 @@ impl Draft {
     }
 }
 
-/// Lets many threads fill a draft.
+/// Lets many threads fill an unfinished table.
 #[derive(Clone, Copy)]
 pub(super) struct Writer<'a> {
     buckets: &'a [[AtomicU32; SLOTS + 1]],
@@ -267,7 +267,7 @@ impl Writer<'_> {
         let entry = probe.limit | level << WORD_BITS | word.code();
         for _ in 0..spills {
             let [slots @ .., note] = &self.buckets[probe.bucket as usize];
-            if slots.iter().any(|slot| takes(slot, entry)) {
+            if slots.iter().any(|slot| try_insert(slot, entry)) {
                 return true;
             }
             let levels = |note: u32| (note >> MARKS).max(LEVELS as u32 - level);
@@ -281,7 +281,7 @@ impl Writer<'_> {
 
 /// Puts `entry` into `slot` if that is empty or has the same tag and word, and tells whether it was.
 #[inline]
-fn takes(slot: &AtomicU32, entry: u32) -> bool {
+fn try_insert(slot: &AtomicU32, entry: u32) -> bool {
     let mut held = slot.load(Relaxed);
     if held == 0 {
         match slot.compare_exchange(0, entry, Relaxed, Relaxed) {

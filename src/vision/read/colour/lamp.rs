@@ -114,7 +114,7 @@ impl Spread {
     }
 
     /// Pulls the lamp whose steps begin at unknown `first` towards plain light, as its cost does.
-    pub fn hold<const N: usize>(&self, problem: &mut LeastSquares<N>, first: usize, lamp: &Lamp) {
+    pub fn add_prior<const N: usize>(&self, problem: &mut LeastSquares<N>, first: usize, lamp: &Lamp) {
         let weight = (LAMP_FREEDOM + PARTS as f32) / (LAMP_FREEDOM + self.misfit(lamp));
         for (axis, spread) in self.0.into_iter().enumerate() {
             let terms: [_; PARTS] = array::from_fn(|part| (first + part, AXES[axis][part] / spread));

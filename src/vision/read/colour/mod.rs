@@ -38,7 +38,7 @@ pub(in crate::vision) fn likeliest(costs: &[f32; 6]) -> usize {
 }
 
 /// How much more `colour` costs than the one that the sticker looks most like.
-pub(in crate::vision) fn strain(costs: &[f32; 6], colour: usize) -> f32 {
+pub(in crate::vision) fn excess_cost(costs: &[f32; 6], colour: usize) -> f32 {
     costs[colour] - costs[likeliest(costs)]
 }
 

@@ -9,7 +9,7 @@ use super::rig::learned::Offsets;
 use super::sample::{Appearance, Expected, Log, Match, Scatter, Space, below_white, dot, minus, plus};
 use super::samples::{Cell, Samples};
 use super::scatter;
-use super::{ColourCosts, Labels, likeliest, strain};
+use super::{ColourCosts, Labels, excess_cost, likeliest};
 use crate::vision::Rgb;
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::{LeastSquares, quantile};
@@ -49,7 +49,7 @@ pub(in crate::vision) struct Model {
 }
 
 /// The six colours under one lamp.
-struct Lit<'a> {
+struct LitColours<'a> {
     colours: [Expected; 6],
     lamp: Lamp,
     bulge: f32,
@@ -57,7 +57,7 @@ struct Lit<'a> {
     offsets: Option<&'a [[Log; 6]]>,
 }
 
-impl Lit<'_> {
+impl LitColours<'_> {
     fn expected(&self, place: usize, colour: usize) -> Expected {
         let shift = self.lamp.shift_at(place, self.bulge);
         match self.offsets {
@@ -88,7 +88,7 @@ pub(in crate::vision) struct FaceFit {
     /// What each sticker looks most like in this explanation's light.
     pub likeliest: [usize; 9],
     /// How much more each sticker costs as its given colour than as that one.
-    pub strains: [f32; 9],
+    pub excess_costs: [f32; 9],
     /// Those that glare has washed out so far that they would pass for another colour as well.
     pub is_washed_out: [bool; 9],
     /// Whether the stickers are near their colours, in a light that this camera could give. The
@@ -131,16 +131,16 @@ impl Model {
         self.means.map(|mean| self.space.rgb(mean))
     }
 
-    fn under(&self, lamp: Lamp, face: usize) -> Lit<'_> {
+    fn under(&self, lamp: Lamp, face: usize) -> LitColours<'_> {
         let below_white = below_white(&self.means);
         let lit = |colour: usize| plus(self.means[colour], lamp.gain(below_white[colour]));
         let colours =
             array::from_fn(|colour| Expected::new(lit(colour), below_white[colour], self.scatter, self.space));
         let offsets = self.offsets.as_ref().and_then(|all| all.chunks(9).nth(face));
-        Lit { colours, lamp, bulge: self.bulge, offsets }
+        LitColours { colours, lamp, bulge: self.bulge, offsets }
     }
 
-    fn faces(&self) -> [Lit<'_>; 7] {
+    fn faces(&self) -> [LitColours<'_>; 7] {
         array::from_fn(|face| self.under(self.lamps[face], face))
     }
 
@@ -234,7 +234,7 @@ impl Model {
             lamp::observe(&mut problem, unknowns, place, below_white[colour], &found);
         }
         for (face, lamp) in self.lamps.iter().enumerate() {
-            Spread::usual(self.scatter.gloss).hold(&mut problem, lamp::PARTS * face, lamp);
+            Spread::usual(self.scatter.gloss).add_prior(&mut problem, lamp::PARTS * face, lamp);
         }
         problem.observe(&[(BULGE, 1.0)], -self.bulge, USUAL_BULGE.powi(-2));
         // A colour that no sticker has stays where it is, and a clipped one does not drift far past white.
@@ -275,7 +275,7 @@ impl Model {
                 let found = lit.compare(cell, at, colours[at]);
                 lamp::observe(&mut problem, (0, None), at, below_white[colours[at]], &found);
             }
-            spread.hold(&mut problem, 0, &lamp);
+            spread.add_prior(&mut problem, 0, &lamp);
             lamp.adjust(&problem.solve().unwrap_or_default());
         }
         let lit = self.under(lamp, side);
@@ -288,7 +288,7 @@ impl Model {
         FaceFit {
             cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + spread.cost(&lamp),
             likeliest: costs.each_ref().map(likeliest),
-            strains: array::from_fn(|at| strain(&costs[at], colours[at])),
+            excess_costs: array::from_fn(|at| excess_cost(&costs[at], colours[at])),
             is_washed_out: array::from_fn(|at| {
                 let is_glared =
                     cells[at].is_some_and(|cell| lit.compare(&cell, at, colours[at]).look == Appearance::Glared);
@@ -308,7 +308,10 @@ impl Model {
     /// The colours that a face seems to have, if its light is such that the sticker at `probe` has `colour`.
     pub fn colours_if(&self, side: usize, face: &[Option<Patch>; 9], probe: usize, colour: usize) -> [usize; 9] {
         let seen = face[probe].map_or(self.means[colour], |patch| self.space.log(patch.colour));
-        let lit = Lit { bulge: 0.0, ..self.under(Lamp::even(minus(seen, self.unlit(9 * side + probe, colour))), side) };
+        let lit = LitColours {
+            bulge: 0.0,
+            ..self.under(Lamp::even(minus(seen, self.unlit(9 * side + probe, colour))), side)
+        };
         array::from_fn(|at| face[at].map_or(0, |patch| likeliest(&lit.price(&Cell::new(patch, self.space), at))))
     }
 }

@@ -4,7 +4,7 @@ use std::array;
 
 use super::centre;
 use super::palette::USUAL;
-use super::rig::learned::Familiar;
+use super::rig::learned::LearnedColours;
 use super::sample::{Sample, Space};
 use crate::cube::Places;
 use crate::vision::grid::CENTRE;
@@ -32,32 +32,32 @@ pub(in crate::vision) struct Samples {
     /// What lies at the centres' spots, for a look at spots. It may be a shaft, so it is kept apart
     /// from the samples, and has no say in the colours.
     pub(super) centres: Option<[Option<Cell>; 6]>,
-    pub(super) familiar: Option<Familiar>,
+    pub(super) learned: Option<LearnedColours>,
     /// The colour of a screen or a window that is taken to be mirrored in some stickers; black for none.
     pub(super) haze: [f32; 3],
 }
 
 impl Samples {
     pub fn new(look: &Look, calibration: &Calibration) -> Samples {
-        let familiar = if look.is_at_spots() { Familiar::new(&calibration.memory()) } else { None };
-        Samples::knowing(look, calibration.colours(), familiar)
+        let learned = if look.is_at_spots() { LearnedColours::new(&calibration.memory()) } else { None };
+        Samples::with_colours(look, calibration.colours(), learned)
     }
 
-    pub(super) fn knowing(look: &Look, colours: [Option<Rgb>; 6], familiar: Option<Familiar>) -> Samples {
+    pub(super) fn with_colours(look: &Look, colours: [Option<Rgb>; 6], learned: Option<LearnedColours>) -> Samples {
         let space = Space::around(look.colours().into_iter().flatten());
         let cell = |at: usize| look.patches[at].map(|patch| Cell::new(patch, space));
-        let colours = familiar.as_ref().map_or(colours, |familiar| familiar.colours().map(Some));
+        let colours = learned.as_ref().map_or(colours, |learned| learned.colours().map(Some));
         Samples {
             samples: array::from_fn(|at| cell(at).filter(|_| !look.is_at_spots() || at % 9 != CENTRE)),
             calibrated: colours.map(|rgb| rgb.map(|rgb| Cell::new(Patch::plain(rgb), space))),
             space,
             centres: look.is_at_spots().then(|| array::from_fn(|face| cell(centre(face)))),
-            familiar,
+            learned,
             haze: [0.0; 3],
         }
     }
 
-    pub fn through(self, haze: [f32; 3]) -> Samples {
+    pub fn with_haze(self, haze: [f32; 3]) -> Samples {
         Samples { haze, ..self }
     }
 

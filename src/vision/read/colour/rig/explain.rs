@@ -2,13 +2,13 @@
 
 use std::array;
 
-use super::centres::{AS_IT_IS, hold};
-use super::learned::Familiar;
+use super::centres::{IDENTITY, find_orientation};
+use super::learned::LearnedColours;
 use crate::vision::read::colour::legal::lower_bound;
 use crate::vision::read::colour::palette::{ORDERS, Order, USUAL, with_black};
 use crate::vision::read::colour::sample::{mean, minus};
 use crate::vision::read::colour::search::{Explanations, Fit, explain, from_palette, keep, nine_of_each};
-use crate::vision::read::colour::{ColourCosts, Model, Samples, strain};
+use crate::vision::read::colour::{ColourCosts, Model, Samples, excess_cost};
 
 /// Of the 30 ways in which six colours can lie on a cube, how many are followed to the end.
 const SCHEMES_FOLLOWED: usize = 2;
@@ -17,11 +17,11 @@ const SCHEME_MARGIN: f32 = 15.0;
 /// The share of a face's difference in brightness that a start puts down to light, not to colours.
 const DUE_TO_LIGHT: f32 = 0.7;
 /// What was learned is enough if it leaves the stickers no more scattered than this.
-const FAMILIAR_SCALE: f32 = 1.3;
+const MAX_LEARNED_SCALE: f32 = 1.3;
 /// And if their cube costs no more than this beyond each one's likeliest colour.
-const FAMILIAR_STRAIN: f32 = 15.0;
+const MAX_LEARNED_EXCESS: f32 = 15.0;
 /// Up to this, which is one sticker in doubt, the first cube that is found stands.
-const PLAIN_STRAIN: f32 = 3.0;
+const MAX_PLAIN_EXCESS: f32 = 3.0;
 
 /// Explains a look of either kind.
 pub(in crate::vision) fn explain_any(scan: &Samples) -> Explanations {
@@ -29,16 +29,16 @@ pub(in crate::vision) fn explain_any(scan: &Samples) -> Explanations {
         return explain(scan);
     }
     let mut found = Explanations { cubes: Vec::new(), groupings: Vec::new() };
-    if let Some(familiar) = &scan.familiar {
-        let start = as_learned(scan, familiar);
-        let fit = held_rightly(scan, start.clone());
+    if let Some(learned) = &scan.learned {
+        let start = as_learned(scan, learned);
+        let fit = oriented_fit(scan, start.clone());
         found.groupings.push(fit.clone());
         found.cubes.push(fit);
-        if is_within(&found.cubes[0], PLAIN_STRAIN) {
+        if is_within(&found.cubes[0], MAX_PLAIN_EXCESS) {
             return found;
         }
         follow(scan, start.with_gains(face_gains(scan)), &mut found);
-        if is_within(&found.cubes[0], FAMILIAR_STRAIN) {
+        if is_within(&found.cubes[0], MAX_LEARNED_EXCESS) {
             return found;
         }
     }
@@ -51,14 +51,14 @@ pub(in crate::vision) fn explain_any(scan: &Samples) -> Explanations {
     found
 }
 
-fn is_within(fit: &Fit, most_strain: f32) -> bool {
-    let strains = fit.costs.iter().zip(fit.labels).map(|(costs, label)| strain(costs, label));
-    fit.model.scale() <= FAMILIAR_SCALE && strains.sum::<f32>() <= most_strain
+fn is_within(fit: &Fit, max_excess: f32) -> bool {
+    let excess_costs = fit.costs.iter().zip(fit.labels).map(|(costs, label)| excess_cost(costs, label));
+    fit.model.scale() <= MAX_LEARNED_SCALE && excess_costs.sum::<f32>() <= max_excess
 }
 
 /// The rig as it was learned, under this scan's exposure.
-pub(super) fn as_learned(scan: &Samples, familiar: &Familiar) -> Model {
-    from_palette(scan, &familiar.colours()).with_offsets(familiar.offsets.clone())
+pub(super) fn as_learned(scan: &Samples, learned: &LearnedColours) -> Model {
+    from_palette(scan, &learned.colours()).with_offsets(learned.offsets.clone())
 }
 
 /// How much brighter than all of them each face seems to be lit.
@@ -75,19 +75,19 @@ fn follow(scan: &Samples, start: Model, found: &mut Explanations) {
     let grouping = Fit::settled(scan, start, nine_of_each);
     let held = |scheme: &Order| {
         let arranged = grouping.reordered(scheme);
-        arranged.reordered(&hold(scan, &arranged.model).order)
+        arranged.reordered(&find_orientation(scan, &arranged.model).order)
     };
     let ways: Vec<Fit> = likely_schemes(&grouping.costs).iter().map(held).collect();
     if keep(&mut found.groupings, ways[0].clone()) {
-        ways.into_iter().for_each(|way| _ = keep(&mut found.cubes, held_rightly(scan, way.model)));
+        ways.into_iter().for_each(|way| _ = keep(&mut found.cubes, oriented_fit(scan, way.model)));
     }
 }
 
 /// The best cube near `model`, with the colours on the faces that its own fit puts them on.
-fn held_rightly(scan: &Samples, model: Model) -> Fit {
+fn oriented_fit(scan: &Samples, model: Model) -> Fit {
     let fit = Fit::cube(scan, model);
-    match hold(scan, &fit.model).order {
-        AS_IT_IS => fit,
+    match find_orientation(scan, &fit.model).order {
+        IDENTITY => fit,
         order => Fit::cube(scan, fit.model.reordered(&order)),
     }
 }

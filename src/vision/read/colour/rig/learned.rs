@@ -11,7 +11,7 @@ use crate::vision::Rgb;
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::LeastSquares;
 use crate::vision::read::colour::sample::{Log, Space, below_white, minus, plus, times};
-use crate::vision::spots::memory::{Memory, Remembered};
+use crate::vision::spots::memory::{ColourRecord, Memory};
 
 /// The sightings after which a colour's own look at a place counts as much as what the others imply.
 const HALF_TRUSTED: f32 = 2.0;
@@ -26,7 +26,7 @@ const ROUNDS: usize = 4;
 pub(in crate::vision) type Offsets = [[Log; 6]; 54];
 
 #[derive(Clone, Debug)]
-pub(in crate::vision) struct Familiar {
+pub(in crate::vision) struct LearnedColours {
     pub(in crate::vision) space: Space,
     pub(in crate::vision) means: [Log; 6],
     pub(in crate::vision) offsets: Arc<Offsets>,
@@ -40,11 +40,11 @@ struct Entry {
     weight: f32,
 }
 
-impl Familiar {
+impl LearnedColours {
     /// `None` until every colour has been seen somewhere.
-    pub fn new(memory: &Memory) -> Option<Familiar> {
+    pub fn new(memory: &Memory) -> Option<LearnedColours> {
         let space = Space::around(memory.entries().map(|(.., seen)| seen.colour));
-        let entry = |(at, colour, seen): (usize, usize, Remembered)| Entry {
+        let entry = |(at, colour, seen): (usize, usize, ColourRecord)| Entry {
             at,
             colour,
             log: space.log(seen.colour),
@@ -77,7 +77,7 @@ impl Familiar {
             let offset = &mut offsets[entry.at][entry.colour];
             *offset = plus(*offset, times(minus(entry.log, plus(means[entry.colour], *offset)), trust));
         }
-        Some(Familiar { space, means, offsets: Arc::new(offsets) })
+        Some(LearnedColours { space, means, offsets: Arc::new(offsets) })
     }
 
     /// The colour of each face's centre, in the rig's average light.
