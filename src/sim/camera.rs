@@ -28,6 +28,18 @@ const STICKERS: [[f32; 3]; 6] =
     [[215., 208., 190.], [175., 35., 40.], [35., 150., 75.], [215., 195., 45.], [225., 105., 30.], [30., 70., 160.]];
 const TABLE: [f32; 3] = [74.0, 66.0, 60.0];
 
+const JPEG_QUALITY: u8 = 80;
+/// From a sticker's middle to its rim, in cells.
+const STICKER_HALF_WIDTH: f32 = 0.42;
+/// A smudged sticker shows its true colour where its two coordinates, each from 0 to 1, add up to more than this.
+const SMUDGE_EDGE: f32 = 1.45;
+/// The cube's body, between its stickers.
+const PLASTIC: [f32; 3] = [22.0, 21.0, 24.0];
+/// The squared distance from the cube's middle, in pixels, at which the light would fall to nothing.
+const VIGNETTE_RADIUS_SQUARED: f32 = 600_000.0;
+/// Frames come no faster than this, however fast the simulation runs.
+const MIN_FRAME_PERIOD_S: f64 = 0.002;
+
 #[derive(Clone, Copy, PartialEq)]
 struct Scene {
     /// `None`: a blur. `Some(None)`: the empty holder.
@@ -64,7 +76,7 @@ fn render(scene: Scene) -> Arc<[u8]> {
     let size = [SIZE.0, SIZE.1].map(|pixels| pixels / scene.shrunk_by);
     let picture = scene.corner.map_or_else(|| draw_face(scene), |view| view.draw(size, &STICKERS, TABLE, scene.light));
     let mut jpeg = Vec::new();
-    JpegEncoder::new_with_quality(&mut jpeg, 80).encode_image(&picture).expect("memory takes any picture");
+    JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY).encode_image(&picture).expect("memory takes any picture");
     jpeg.into()
 }
 
@@ -79,17 +91,17 @@ fn draw_face(Scene { view, beneath, light, shrunk_by, tilt_deg, slant, .. }: Sce
         let u = across / nearness + 1.5;
         let v = down / nearness + 1.5;
         let on_cube = (0.0..3.0).contains(&u) && (0.0..3.0).contains(&v);
-        let on_sticker = (u.fract() - 0.5).abs().max((v.fract() - 0.5).abs()) < 0.42;
+        let on_sticker = (u.fract() - 0.5).abs().max((v.fract() - 0.5).abs()) < STICKER_HALF_WIDTH;
         let colour = match view {
             None => blur(u - 1.5, v - 1.5),
             Some(Some(face)) if on_cube && on_sticker => {
-                let face = beneath.filter(|_| u.fract() + v.fract() > 1.45).unwrap_or(face);
+                let face = beneath.filter(|_| u.fract() + v.fract() > SMUDGE_EDGE).unwrap_or(face);
                 STICKERS[face[v as usize * 3 + u as usize].index()]
             }
-            Some(_) if on_cube => [22.0, 21.0, 24.0],
+            Some(_) if on_cube => PLASTIC,
             Some(_) => TABLE,
         };
-        let falloff = 1.0 - (dx * dx + dy * dy) / 600_000.0;
+        let falloff = 1.0 - (dx * dx + dy * dy) / VIGNETTE_RADIUS_SQUARED;
         let grain = (x.wrapping_mul(2_654_435_761) ^ y.wrapping_mul(40_503)).wrapping_mul(2_246_822_519) >> 30;
         Rgb(colour.map(|value| (value * falloff * light + grain as f32) as u8))
     })
@@ -136,7 +148,8 @@ fn stream(world: &SharedWorld, camera: usize, exposure: f64, mut out: impl Write
             tilt_deg,
             slant: blueprint.camera_slant,
         };
-        let period = Duration::from_secs_f64((1.0 / f64::from(blueprint.fps) / blueprint.time_scale).max(0.002));
+        let period =
+            Duration::from_secs_f64((1.0 / f64::from(blueprint.fps) / blueprint.time_scale).max(MIN_FRAME_PERIOD_S));
         let fault = world.camera_fault;
         drop(world);
         let slot = &mut rendered[usize::from(scene.view.is_some())];

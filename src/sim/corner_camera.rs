@@ -29,6 +29,13 @@ const SHAFT_END: f32 = 4.5;
 const SHAFT: [f32; 3] = [150.0, 150.0, 155.0];
 const PLASTIC: [f32; 3] = [22.0, 21.0, 24.0];
 
+/// Where the optical axis meets the picture, as a share of its width.
+const AXIS_ACROSS: f32 = 0.47;
+/// The same as a share of its height.
+const AXIS_DOWN: f32 = 0.52;
+/// From a sticker's middle to its rim, in cells.
+const STICKER_HALF_WIDTH: f32 = 0.44;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct CornerView {
     pub camera: usize,
@@ -41,7 +48,8 @@ impl CornerView {
     /// `paints` are the six colours, and `room` is what lies behind the cube.
     pub fn draw(&self, [width, height]: [u32; 2], paints: &[[f32; 3]; 6], room: [f32; 3], light: f32) -> RgbImage {
         let (eye, roll) = CAMERA_POSES[self.camera % CAMERA_POSES.len()];
-        let (eye, ahead) = (Vector::from(eye), -Vector::from(eye).normalize());
+        let eye = Vector::from(eye);
+        let ahead = -eye.normalize();
         let level = ahead.cross(&Vector::y()).normalize();
         let right = level * roll.cos() + ahead.cross(&level) * roll.sin();
         let below = ahead.cross(&right);
@@ -52,13 +60,17 @@ impl CornerView {
             .map(|face| (face, FaceProjection::new(face, eye, [right, below, ahead])))
             .collect();
         RgbImage::from_fn(width, height, |x, y| {
-            let pixel = [x as f32 - 0.47 * width as f32, y as f32 - 0.52 * height as f32, FOCAL_LENGTH * width as f32];
+            let pixel = [
+                x as f32 - AXIS_ACROSS * width as f32,
+                y as f32 - AXIS_DOWN * height as f32,
+                FOCAL_LENGTH * width as f32,
+            ];
             let on_shaft =
                 faces.iter().any(|(face, projection)| self.shafts[face.index()] && projection.meets_shaft(pixel));
             let on_face = |(face, projection): &(Face, FaceProjection)| {
                 let [column, row] = projection.on_face(pixel)?;
                 let cube = self.cube.as_ref()?;
-                let on_sticker = (column.fract() - 0.5).abs().max((row.fract() - 0.5).abs()) < 0.44;
+                let on_sticker = (column.fract() - 0.5).abs().max((row.fract() - 0.5).abs()) < STICKER_HALF_WIDTH;
                 let sticker = cube.0[9 * face.index() + 3 * row as usize + column as usize];
                 let paint = if on_sticker { paints[sticker.index()] } else { PLASTIC };
                 Some(paint.map(|value| value * FACE_LIGHT[face.index()]))

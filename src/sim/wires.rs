@@ -1,6 +1,7 @@
 //! The electrical side of the simulated robot: pins, switches, step pulses and servo signals.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::part::{Actuator, Part, ServoLine, servo_angle};
@@ -11,6 +12,22 @@ use crate::cube::Stickers;
 const WAKE_UP: Duration = Duration::from_micros(1700);
 /// How far an endless part's switch stays pressed, at each quarter turn.
 const CAM_DEG: f64 = 2.5;
+
+/// The share of its light that the camera has while the lamp is off.
+const LIGHT_WITHOUT_LAMP: f64 = 0.5;
+/// The PCA9685's first mode register.
+const PCA9685_MODE: usize = 0;
+/// The bit of that register that stops the chip's clock.
+const PCA9685_SLEEP: u8 = 0x10;
+/// The bit that makes each byte of a write go to the next register.
+const PCA9685_AUTO_INCREMENT: u8 = 0x20;
+/// The register that divides the clock. It can be written only while the chip sleeps.
+const PCA9685_PRESCALE: u8 = 0xFE;
+const PCA9685_CLOCK_MHZ: f64 = 25.0;
+/// How many counts one period of its pulses has.
+const PCA9685_COUNTS: f64 = 4096.0;
+/// The periods at which a servo follows its pulses.
+const SERVO_PERIODS_US: Range<f64> = 15_000.0..25_000.0;
 
 impl World {
     /// A person takes out what is there, and puts `cube` in. Slack jaws can be prised open.
@@ -35,7 +52,8 @@ impl World {
 
     /// How much light the camera has.
     pub(super) fn brightness(&self) -> f64 {
-        self.light * if self.blueprint.lamp_pin.is_none_or(|pin| self.duties.contains_key(&pin)) { 1.0 } else { 0.5 }
+        let is_lit = self.blueprint.lamp_pin.is_none_or(|pin| self.duties.contains_key(&pin));
+        self.light * if is_lit { 1.0 } else { LIGHT_WITHOUT_LAMP }
     }
 
     /// Whether any motor holds its position.
@@ -166,15 +184,16 @@ impl World {
     pub fn write_pca9685(&mut self, bytes: &[u8]) {
         let Some((&first, values)) = bytes.split_first() else { return };
         for (offset, &value) in values.iter().enumerate() {
-            let asleep = self.pca9685[0] & 0x10 != 0;
-            let counts_up = self.pca9685[0] & 0x20 != 0;
+            let asleep = self.pca9685[PCA9685_MODE] & PCA9685_SLEEP != 0;
+            let counts_up = self.pca9685[PCA9685_MODE] & PCA9685_AUTO_INCREMENT != 0;
             let register = first.wrapping_add(if counts_up { offset as u8 } else { 0 });
-            if register != 0xFE || asleep {
+            if register != PCA9685_PRESCALE || asleep {
                 self.pca9685[usize::from(register)] = value;
             }
         }
-        let count_us = (f64::from(self.pca9685[0xFE]) + 1.0) / 25.0;
-        let running = self.pca9685[0] & 0x10 == 0 && (15_000.0..25_000.0).contains(&(4096.0 * count_us));
+        let count_us = (f64::from(self.pca9685[usize::from(PCA9685_PRESCALE)]) + 1.0) / PCA9685_CLOCK_MHZ;
+        let running =
+            self.pca9685[PCA9685_MODE] & PCA9685_SLEEP == 0 && SERVO_PERIODS_US.contains(&(PCA9685_COUNTS * count_us));
         for channel in 0..16 {
             let word = |at: usize| u16::from_le_bytes([0, 1].map(|byte| self.pca9685[6 + 4 * channel + at + byte]));
             let on = word(0);

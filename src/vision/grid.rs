@@ -11,6 +11,9 @@ pub(super) const CENTRE: usize = 4;
 /// A face's outer corners in cells: top left, top right, bottom right, bottom left.
 const OUTLINE: [Point; 4] = [[-1.5, -1.5], [1.5, -1.5], [1.5, 1.5], [-1.5, 1.5]];
 
+/// How much the logarithms of two near grids' sizes may differ, for each cell of distance that is allowed.
+const SIZE_TOLERANCE_PER_CELL: f32 = 0.4;
+
 pub(super) fn distance(a: Point, b: Point) -> f32 {
     ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)).sqrt()
 }
@@ -92,7 +95,8 @@ impl Grid {
     /// Whether the two lie within `cells` of each other and are about as large.
     pub fn is_near(&self, other: &Grid, cells: f32) -> bool {
         let pitch = self.pitch();
-        distance(self.centre(), other.centre()) < cells * pitch && (other.pitch() / pitch).ln().abs() < 0.4 * cells
+        distance(self.centre(), other.centre()) < cells * pitch
+            && (other.pitch() / pitch).ln().abs() < SIZE_TOLERANCE_PER_CELL * cells
     }
 
     /// The grid whose centre is at `cells` on this one.

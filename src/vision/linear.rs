@@ -2,6 +2,9 @@
 
 use nalgebra::{SMatrix, SVector};
 
+/// A smaller pivot means that the observations leave an unknown open.
+const MIN_PIVOT: f64 = 1e-9;
+
 /// The normal equations of a weighted least-squares problem in `N` unknowns.
 pub(super) struct LeastSquares<const N: usize> {
     matrix: SMatrix<f64, N, N>,
@@ -27,7 +30,7 @@ impl<const N: usize> LeastSquares<N> {
     /// The best unknowns, or `None` where the observations leave one open.
     pub fn solve(self) -> Option<[f32; N]> {
         let factors = self.matrix.cholesky()?;
-        let is_settled = factors.l_dirty().diagonal().iter().all(|root| root * root >= 1e-9);
+        let is_settled = factors.l_dirty().diagonal().iter().all(|root| root * root >= MIN_PIVOT);
         is_settled.then(|| <[f64; N]>::from(factors.solve(&self.target)).map(|value| value as f32))
     }
 }

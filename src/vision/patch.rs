@@ -14,6 +14,13 @@ const CENTRE_WIDTH: f32 = 0.64;
 /// The share of a cell from which a second colour may be the sticker's.
 const MIN_SECOND_SHARE: f32 = 0.22;
 
+/// Added to the level by which a difference is divided, so that dark colours do not differ by much.
+const DIFFERENCE_PEDESTAL: f32 = 40.0;
+/// By how many levels two pixels of one surface may differ, however dark they are.
+const NOISE_LEVELS: u8 = 14;
+/// They may differ further by the brighter one's level divided by this.
+const SHADING_DIVISOR: u8 = 6;
+
 /// What covers one cell of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Patch {
@@ -53,7 +60,7 @@ impl Patch {
         let apart = |a: Rgb, b: Rgb| {
             a.into_iter()
                 .zip(b)
-                .map(|(a, b)| f32::from(a.abs_diff(b)) / (f32::from(a.max(b)) + 40.0))
+                .map(|(a, b)| f32::from(a.abs_diff(b)) / (f32::from(a.max(b)) + DIFFERENCE_PEDESTAL))
                 .fold(0.0, f32::max)
         };
         colours(self).into_iter().flat_map(|a| colours(other).map(|b| apart(a, b))).fold(f32::INFINITY, f32::min)
@@ -67,7 +74,7 @@ pub(super) fn level([red, green, blue]: Rgb) -> u8 {
 
 /// Whether two pixels could be of one surface, allowing for shading and noise.
 pub(super) fn are_alike(a: Rgb, b: Rgb) -> bool {
-    let allowed = 14 + level(a).max(level(b)) / 6;
+    let allowed = NOISE_LEVELS + level(a).max(level(b)) / SHADING_DIVISOR;
     a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= allowed)
 }
 

@@ -24,6 +24,9 @@ const MAX_BYTES_IN_DAEMON: u64 = 52_000_000;
 /// Larger pictures are shrunk as soon as they are decoded, so that six of them fit a Pi's memory.
 const MAX_KEPT_SIDE: u32 = 2048;
 
+/// JPEG spends at least one bit on each block of 8×8 pixels.
+const MAX_JPEG_PIXELS_PER_BYTE: u64 = 512;
+
 /// Why some bytes are no picture. It prints as the rest of a sentence that begins with their name.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PictureError {
@@ -142,8 +145,8 @@ fn decode_if(bytes: &[u8], may_spend: impl Fn(u64) -> Result<(), PictureError>) 
     if count > MAX_PIXELS || decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(PictureError::TooLarge);
     }
-    // JPEG spends at least a bit on each block of 8×8, so a header cannot claim memory without data.
-    if !whole || count == 0 || (format == ImageFormat::Jpeg && count > 512 * bytes.len() as u64) {
+    // A header must not claim memory for more pixels than its data can hold.
+    if !whole || count == 0 || (format == ImageFormat::Jpeg && count > MAX_JPEG_PIXELS_PER_BYTE * bytes.len() as u64) {
         return Err(PictureError::CutOff);
     }
     // A JPEG in several scans also keeps two bytes a sample until its last.

@@ -15,6 +15,9 @@ const LEAST_OVERLAP_S: f64 = 1e-4;
 /// A shorter overlap is straight enough in one piece.
 const LEAST_DIVIDED_S: f64 = 2e-3;
 
+/// A piece that is no more than this share of its leg is left out.
+const MIN_PIECE_SHARE: f64 = 1e-6;
+
 /// How fast a piece may be made.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pace {
@@ -55,7 +58,7 @@ impl Timed<'_> {
         let length = shares[1] - shares[0];
         let speeds = [0, 1].map(|end| if is_cut[end] { self.profile.speed_at(shares[end]) / length } else { 0.0 });
         let [from, to] = shares.map(|share| self.leg.at(share));
-        (length > 1e-6).then_some(Leg { from, to, speeds, ends_step: false, ..*self.leg })
+        (length > MIN_PIECE_SHARE).then_some(Leg { from, to, speeds, ends_step: false, ..*self.leg })
     }
 }
 

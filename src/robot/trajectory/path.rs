@@ -7,6 +7,9 @@ use crate::robot::step::{Step, Stroke};
 /// The share of a clear or holding zone that overlapping may use; the rest is margin.
 pub(super) const CLEAR_SHARE: f64 = 0.8;
 
+/// A joint that travels no further than this stands still.
+const MIN_MOVE_DEG: f64 = 1e-9;
+
 /// One straight move of some joints.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Leg {
@@ -46,7 +49,7 @@ impl Leg {
     }
 
     pub fn moves(&self, joint: usize) -> bool {
-        (self.to[joint] - self.from[joint]).abs() > 1e-9
+        (self.to[joint] - self.from[joint]).abs() > MIN_MOVE_DEG
     }
 
     /// `None` if nothing moves.

@@ -2,6 +2,9 @@
 
 use crate::robot::Joint;
 
+/// A joint that travels no further than this stands still.
+const MIN_MOVE_DEG: f64 = 1e-9;
+
 /// Covers a distance of 1, with every joint within its limits. Speeds are per second.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
@@ -20,7 +23,7 @@ impl Profile {
         pace: f64,
         ends: [f64; 2],
     ) -> Option<Profile> {
-        let moving = distances_deg.into_iter().filter(|(_, distance)| distance.abs() > 1e-9);
+        let moving = distances_deg.into_iter().filter(|(_, distance)| distance.abs() > MIN_MOVE_DEG);
         let limits = moving.map(|(joint, distance)| {
             [pace * joint.speed_deg_s, joint.acceleration_deg_s2, joint.start_speed_deg_s].map(|it| it / distance.abs())
         });

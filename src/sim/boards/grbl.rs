@@ -10,6 +10,36 @@ use crate::sim::world::World;
 const RECEIVE_BYTES: usize = 128;
 const BLOCKS: usize = 15;
 
+/// The numbers of the `$` settings. Those from 100 up are X's, and the other axes follow.
+mod setting {
+    pub const STEP_IDLE_DELAY: usize = 1;
+    pub const DIRECTION_INVERT: usize = 3;
+    pub const STATUS_REPORT: usize = 10;
+    pub const JUNCTION_DEVIATION: usize = 11;
+    pub const REPORT_INCHES: usize = 13;
+    pub const SOFT_LIMITS: usize = 20;
+    pub const HARD_LIMITS: usize = 21;
+    pub const HOMING: usize = 22;
+    /// Only grblHAL has it.
+    pub const SLEEP_ENABLED: usize = 62;
+    pub const STEPS_PER_UNIT: usize = 100;
+    pub const MAX_RATE: usize = 110;
+    pub const ACCELERATION: usize = 120;
+}
+
+/// The numbers in `error:` replies. The last two are FluidNC's.
+mod error {
+    pub const BAD_NUMBER: u16 = 2;
+    pub const INVALID_STATEMENT: u16 = 3;
+    pub const NOT_IDLE: u16 = 8;
+    pub const IN_ALARM: u16 = 9;
+    pub const UNSUPPORTED_COMMAND: u16 = 20;
+    pub const NO_FEED_RATE: u16 = 22;
+    pub const VALUE_MISSING: u16 = 28;
+    pub const INVALID_CONFIG: u16 = 152;
+    pub const READ_ONLY_SETTING: u16 = 162;
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Ready,
@@ -34,15 +64,27 @@ pub(in crate::sim) struct Grbl {
 
 impl Grbl {
     pub fn new(firmware: Firmware, blueprint: &Blueprint) -> Grbl {
-        let mut settings = BTreeMap::from([(1, 25.0), (3, 0.0), (10, 1.0), (13, 0.0), (20, 0.0), (21, 0.0), (22, 0.0)]);
-        settings.insert(11, 0.01);
+        let mut settings = BTreeMap::from([
+            (setting::STEP_IDLE_DELAY, 25.0),
+            (setting::DIRECTION_INVERT, 0.0),
+            (setting::STATUS_REPORT, 1.0),
+            (setting::REPORT_INCHES, 0.0),
+            (setting::SOFT_LIMITS, 0.0),
+            (setting::HARD_LIMITS, 0.0),
+            (setting::HOMING, 0.0),
+        ]);
+        settings.insert(setting::JUNCTION_DEVIATION, 0.01);
         for axis in 0..blueprint.board_axes {
-            settings.extend([(100 + axis, 250.0), (110 + axis, 500.0), (120 + axis, 10.0)]);
+            settings.extend([
+                (setting::STEPS_PER_UNIT + axis, 250.0),
+                (setting::MAX_RATE + axis, 500.0),
+                (setting::ACCELERATION + axis, 10.0),
+            ]);
         }
         match firmware {
             // As in most of its example configs.
-            Firmware::FluidNc => settings.extend([(20, 1.0), (21, 1.0)]),
-            Firmware::GrblHal => settings.extend([(62, 0.0)]),
+            Firmware::FluidNc => settings.extend([(setting::SOFT_LIMITS, 1.0), (setting::HARD_LIMITS, 1.0)]),
+            Firmware::GrblHal => settings.extend([(setting::SLEEP_ENABLED, 0.0)]),
             _ => {}
         }
         Grbl {
@@ -58,15 +100,15 @@ impl Grbl {
     }
 
     fn axes(&self) -> usize {
-        self.settings.range(100..110).count()
+        self.settings.range(setting::STEPS_PER_UNIT..setting::MAX_RATE).count()
     }
 
     fn limits(&self) -> [Limits; AXES] {
-        let setting = |number: usize| self.settings.get(&number).copied().unwrap_or(1.0);
+        let value = |number: usize| self.settings.get(&number).copied().unwrap_or(1.0);
         std::array::from_fn(|axis| Limits {
-            steps_per_unit: setting(100 + axis),
-            speed: setting(110 + axis) / 60.0,
-            acceleration: setting(120 + axis),
+            steps_per_unit: value(setting::STEPS_PER_UNIT + axis),
+            speed: value(setting::MAX_RATE + axis) / 60.0,
+            acceleration: value(setting::ACCELERATION + axis),
         })
     }
 
@@ -101,7 +143,9 @@ impl Grbl {
             Mode::Ready => "Idle",
             Mode::Alarm | Mode::Locked => "Alarm",
         };
-        let position = |axis: usize| format!("{:.3}", self.queue.steps[axis] as f64 / self.settings[&(100 + axis)]);
+        let position = |axis: usize| {
+            format!("{:.3}", self.queue.steps[axis] as f64 / self.settings[&(setting::STEPS_PER_UNIT + axis)])
+        };
         let position: Vec<String> = (0..self.axes()).map(position).collect();
         let closed: String =
             LETTERS.char_indices().filter(|&(axis, _)| world.limit_closed(axis)).map(|(_, letter)| letter).collect();
@@ -115,7 +159,7 @@ impl Grbl {
         if let Some(command) = line.strip_prefix('$') {
             return self.system(command, world, out).map(|()| true);
         }
-        let words = words(line).ok_or(2u16)?;
+        let words = words(line).ok_or(error::BAD_NUMBER)?;
         let value = |wanted: char| words.iter().find(|(letter, _)| *letter == wanted).map(|&(_, value)| value);
         let known = |&(letter, value): &(char, f64)| match letter {
             'G' => [1.0, 4.0, 53.0, 90.0].contains(&value),
@@ -123,15 +167,15 @@ impl Grbl {
         };
         match () {
             () if words.is_empty() => return Ok(true),
-            () if self.mode == Mode::Alarm => return Err(9),
-            () if !words.iter().all(known) => return Err(20),
-            () if words.contains(&('G', 4.0)) => self.dwell_s = Some(value('P').ok_or(28u16)?),
+            () if self.mode == Mode::Alarm => return Err(error::IN_ALARM),
+            () if !words.iter().all(known) => return Err(error::UNSUPPORTED_COMMAND),
+            () if words.contains(&('G', 4.0)) => self.dwell_s = Some(value('P').ok_or(error::VALUE_MISSING)?),
             () => {
-                self.feed = value('F').or((self.feed > 0.0).then_some(self.feed)).ok_or(22u16)?;
-                if self.settings[&20] != 0.0 {
+                self.feed = value('F').or((self.feed > 0.0).then_some(self.feed)).ok_or(error::NO_FEED_RATE)?;
+                if self.settings[&setting::SOFT_LIMITS] != 0.0 {
                     self.alarm(world, out);
                 } else {
-                    self.queue.push(&words, self.feed, self.settings[&11], self.limits());
+                    self.queue.push(&words, self.feed, self.settings[&setting::JUNCTION_DEVIATION], self.limits());
                 }
             }
         }
@@ -143,12 +187,12 @@ impl Grbl {
         let (path, value) = command.split_once('=')?;
         let (axis, key) = path.trim_start_matches("/AXES/").split_once('/')?;
         let number = match key {
-            "JUNCTION_DEVIATION_MM" => 11,
-            "SOFT_LIMITS" => 20,
-            "MOTOR0/HARD_LIMITS" => 21,
-            "STEPS_PER_MM" => 100 + LETTERS.find(axis)?,
-            "MAX_RATE_MM_PER_MIN" => 110 + LETTERS.find(axis)?,
-            "ACCELERATION_MM_PER_SEC2" => 120 + LETTERS.find(axis)?,
+            "JUNCTION_DEVIATION_MM" => setting::JUNCTION_DEVIATION,
+            "SOFT_LIMITS" => setting::SOFT_LIMITS,
+            "MOTOR0/HARD_LIMITS" => setting::HARD_LIMITS,
+            "STEPS_PER_MM" => setting::STEPS_PER_UNIT + LETTERS.find(axis)?,
+            "MAX_RATE_MM_PER_MIN" => setting::MAX_RATE + LETTERS.find(axis)?,
+            "ACCELERATION_MM_PER_SEC2" => setting::ACCELERATION + LETTERS.find(axis)?,
             _ => return None,
         };
         self.settings.insert(number, if value == "FALSE" { 0.0 } else { value.parse().ok()? }).map(drop)
@@ -157,7 +201,7 @@ impl Grbl {
     fn system(&mut self, command: &str, world: &mut World, out: &mut Vec<String>) -> Result<(), u16> {
         match command {
             "X" | "C" if self.unfit && self.mode == Mode::Alarm && self.firmware == Firmware::FluidNc => {
-                return Err(152);
+                return Err(error::INVALID_CONFIG);
             }
             "SS" if self.firmware == Firmware::FluidNc => {
                 let fault = "[MSG:ERR: Validation error at /machine/axes/Y/motor0: Direction pin must be configured]";
@@ -166,22 +210,23 @@ impl Grbl {
             "G" => out.push("[GC:G0 G54 G17 G21 G90 G94 M5 M9 T0 F0 S0]".to_owned()),
             "X" if self.mode == Mode::Alarm => self.mode = Mode::Ready,
             "X" => {}
-            _ if self.queue.len() > 0 => return Err(8),
+            _ if self.queue.len() > 0 => return Err(error::NOT_IDLE),
             "$" => out.extend(self.settings.iter().map(|(number, value)| format!("${number}={value:.3}"))),
             "N" => out.extend(["$N0=", "$N1="].map(str::to_owned)),
-            "SLP" if self.settings.get(&62) == Some(&0.0) => return Err(3),
+            "SLP" if self.settings.get(&setting::SLEEP_ENABLED) == Some(&0.0) => return Err(error::INVALID_STATEMENT),
             "/STEPPING/IDLE_MS=255" => {}
             _ if command.starts_with('/') && self.firmware == Firmware::FluidNc => {
-                self.set_by_path(command).ok_or(3u16)?
+                self.set_by_path(command).ok_or(error::INVALID_STATEMENT)?
             }
             "SLP" => (self.mode, world.board_powered) = (Mode::Locked, false),
             _ => {
-                let (number, value) = command.split_once('=').ok_or(3u16)?;
-                let number = number.parse().map_err(|_| 3u16)?;
+                let (number, value) = command.split_once('=').ok_or(error::INVALID_STATEMENT)?;
+                let number = number.parse().map_err(|_| error::INVALID_STATEMENT)?;
                 if self.firmware == Firmware::FluidNc && number >= 20 {
-                    return Err(162);
+                    return Err(error::READ_ONLY_SETTING);
                 }
-                *self.settings.get_mut(&number).ok_or(3u16)? = value.parse().map_err(|_| 2u16)?;
+                *self.settings.get_mut(&number).ok_or(error::INVALID_STATEMENT)? =
+                    value.parse().map_err(|_| error::BAD_NUMBER)?;
                 world.settings_written.push(command.to_owned());
             }
         }

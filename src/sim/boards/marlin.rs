@@ -21,6 +21,15 @@ const SERVOS: f64 = 4.0;
 const FIRST_EXTRUDER: usize = 6;
 const LONGEST_EXTRUSION: f64 = 200.0;
 
+/// The feed rate after a restart, in units a minute.
+const START_FEED: f64 = 1500.0;
+/// The junction deviation after a restart.
+const START_DEVIATION: f64 = 0.013;
+/// The pulse width for a servo at 0 degrees.
+const SERVO_MIN_US: f64 = 544.0;
+/// The pulse width for a servo at 180 degrees.
+const SERVO_MAX_US: f64 = 2400.0;
+
 pub(in crate::sim) struct Marlin {
     /// Moves that are planned but not yet under way, and for how long they have waited.
     waiting: (Vec<Vec<(char, f64)>>, f64),
@@ -57,8 +66,8 @@ impl Default for Marlin {
             received,
             commands,
             last_number: 0,
-            feed: 1500.0,
-            deviation: 0.013,
+            feed: START_FEED,
+            deviation: START_DEVIATION,
             tool: (0, 0.0),
             extrudes_cold: false,
             enabled: BTreeSet::new(),
@@ -136,8 +145,9 @@ impl Marlin {
             }
             Some(('M', 280)) if value('P') >= Some(SERVOS) => out.push("Error:Servo out of range".to_owned()),
             Some(('M', 280)) => {
-                let width_us =
-                    value('S').filter(|&angle| angle >= 0.0).map(|angle| 544.0 + angle / 180.0 * (2400.0 - 544.0));
+                let width_us = value('S')
+                    .filter(|&angle| angle >= 0.0)
+                    .map(|angle| SERVO_MIN_US + angle / 180.0 * (SERVO_MAX_US - SERVO_MIN_US));
                 world.set_pulses(ServoLine::Board(value('P').unwrap_or(0.0) as u8), width_us);
                 self.blocked_until = width_us.map(|_| Instant::now() + SERVO_DELAY.div_f64(world.blueprint.time_scale));
             }

@@ -35,7 +35,8 @@ pub(crate) fn solve_in_stages(method: Method, cube: &Cube, options: &Options) ->
 /// is the same on every machine.
 pub(super) fn brief_search(cube: &Cube) -> Vec<FaceMove> {
     static SOLVER: LazyLock<Solver> = LazyLock::new(Solver::new);
+    const MOST_MOVES: usize = 22;
     /// Some seconds of work. It takes the place of the search's deadline.
     const MOST_NODES: u64 = 200_000_000;
-    SOLVER.solve(cube, &Limits::new().max_moves(22).nodes(MOST_NODES)).moves().to_vec()
+    SOLVER.solve(cube, &Limits::new().max_moves(MOST_MOVES).nodes(MOST_NODES)).moves().to_vec()
 }

@@ -13,7 +13,7 @@ use super::coords::turns::Turn;
 use super::cost::costs::Costs;
 use super::cost::model::Model;
 use super::cost::price::{Order, Pricer, Start};
-use super::limits::{Limits, Solution};
+use super::limits::{DEFAULT_TIME, Limits, Solution};
 use super::search;
 use super::search::shared::{Answer, Outcome, Search, SearchTables};
 use super::tables::build::{BuildError, Builder};
@@ -134,7 +134,7 @@ impl Engine {
     /// leave its slope alone.
     pub fn default_budget(&self) -> Duration {
         if !self.in_ms {
-            return Duration::from_millis(100);
+            return DEFAULT_TIME;
         }
         let turn_ms = f64::from(self.model.typical) * f64::from(self.model.tick);
         let turns = |share: f64| Duration::from_secs_f64(share * turn_ms / 1000.0);

@@ -7,6 +7,11 @@ use std::time::Duration;
 
 use crate::cube::{FaceMove, spell};
 
+/// How long a search takes when it is given no limit.
+pub(super) const DEFAULT_TIME: Duration = Duration::from_millis(100);
+/// How long it may take when it is limited only by [`Limits::max_moves`].
+const DEFAULT_TIME_FOR_MAX_MOVES: Duration = Duration::from_secs(10);
+
 /// When a search stops improving its answer. It always gives one, so it may pass these limits by
 /// the time that a first answer takes: milliseconds, and longer with small tables.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +58,7 @@ impl Limits {
     }
 
     pub(super) fn time_allowed(&self) -> Option<Duration> {
-        let default = Duration::from_millis(if self.max_moves.is_some() { 10_000 } else { 100 });
+        let default = if self.max_moves.is_some() { DEFAULT_TIME_FOR_MAX_MOVES } else { DEFAULT_TIME };
         self.time.or(self.nodes.is_none().then_some(default))
     }
 }

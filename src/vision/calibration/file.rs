@@ -16,6 +16,9 @@ pub(in crate::vision) const VERSION: i64 = 1;
 /// The keys of `[colours]`, in the order of a Western cube's faces with white up and green in front.
 pub(super) const COLOUR_NAMES: [&str; 6] = ["white", "red", "green", "yellow", "orange", "blue"];
 
+/// How far from the picture's origin a stored corner may be, in pixels.
+const MAX_COORDINATE: f32 = 1e5;
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Calibration {
@@ -153,7 +156,7 @@ impl Calibration {
     fn corners(&self) -> Option<[Point; 4]> {
         let points = self.grid.corners.as_ref()?.iter().map(|point| Point::try_from(point.as_slice()).ok());
         let corners: [Point; 4] = points.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        corners.as_flattened().iter().all(|value| value.abs() < 1e5).then(|| upright(corners))?
+        corners.as_flattened().iter().all(|value| value.abs() < MAX_COORDINATE).then(|| upright(corners))?
     }
 
     /// The stored grid, for a picture of this width and height.

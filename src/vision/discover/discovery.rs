@@ -33,6 +33,9 @@ const MAX_AT_ODDS: usize = 3;
 /// So many looks may be spoilt, as by a hand or a late frame.
 const MAX_SPOILT: usize = 6;
 
+/// The quantile of the looks whose number of changed cells counts as usual.
+const USUAL_CHANGE_QUANTILE: f32 = 0.75;
+
 /// What a lesson showed.
 #[derive(Clone, Debug)]
 pub(crate) struct Discovery {
@@ -106,7 +109,7 @@ fn check_motion(groups: &[Vec<FaceMove>], recordings: &[Recording]) -> Result<Op
     let changes: Vec<f32> = (1..=groups.len())
         .map(|look| recordings.iter().map(|recording| recording.changes(look) as f32).sum())
         .collect();
-    let usual = if changes.is_empty() { 0.0 } else { quantile(&mut changes.clone(), 0.75) };
+    let usual = if changes.is_empty() { 0.0 } else { quantile(&mut changes.clone(), USUAL_CHANGE_QUANTILE) };
     if usual < MIN_CHANGES {
         return Err(Failure::new(Code::NoCube, NOTHING_CHANGED));
     }

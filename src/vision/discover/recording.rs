@@ -1,6 +1,7 @@
 //! What one camera saw during a lesson, reduced to the cells whose colour changed.
 
 use std::array;
+use std::ops::Range;
 
 use crate::vision::Picture;
 use crate::vision::linear::quantile;
@@ -15,6 +16,9 @@ const STEPS: f32 = 110.0;
 const MIN_SCATTER: f32 = 10.0;
 /// Of the cells, one in so many is used to follow the exposure.
 const SPARSE: usize = 13;
+
+/// The logarithms of a cell that is neither black nor white.
+const GRADED: Range<u8> = 40..235;
 
 /// One picture, as logarithms of its cells' colours.
 pub(super) struct Frame {
@@ -78,7 +82,7 @@ impl Recording {
             (recording.series(cell).into_iter().map(square).sum::<f32>() / (3 * recording.frames.len()) as f32).sqrt()
         };
         // Exposure shows in what stands still: the steadier half of the cells that are neither black nor white.
-        let is_graded = |&cell: &usize| recording.frames[0].cells[cell].iter().all(|log| (40..235).contains(log));
+        let is_graded = |&cell: &usize| recording.frames[0].cells[cell].iter().all(|log| GRADED.contains(log));
         let mut steady: Vec<_> = (0..recording.len())
             .step_by(SPARSE)
             .filter(is_graded)

@@ -22,6 +22,9 @@ const LETTERS: [[u8; 7]; 6] = [
     [30, 17, 17, 30, 17, 17, 30],
 ];
 
+/// A badge gets black ink if its luma, from 0 to 2,550, is above this.
+const LIGHT_BADGE_LUMA: u32 = 1150;
+
 /// What each sticker was read as, how each face's colour looks, and the stickers in doubt.
 pub(in crate::vision) fn as_read<'a>(outcome: Result<&Reading, &'a Refusal>) -> (Stickers, [Rgb; 6], &'a [usize]) {
     match outcome {
@@ -53,7 +56,7 @@ impl Canvas {
     pub fn badge(&mut self, middle: Point, dot: f32, colour: Rgb, letter: Option<Face>) {
         let reach = 5.0 * dot - 1.0;
         let [red, green, blue] = colour.map(u32::from);
-        let ink = if 3 * red + 6 * green + blue > 1150 { BLACK } else { WHITE };
+        let ink = if 3 * red + 6 * green + blue > LIGHT_BADGE_LUMA { BLACK } else { WHITE };
         self.fill(middle.map(|at| at - reach), middle.map(|at| at + reach), colour);
         self.frame(middle, reach + 1.0, 1.0, ink);
         for (row, dots) in letter.iter().flat_map(|letter| LETTERS[letter.index()].iter().enumerate()) {

@@ -21,6 +21,15 @@ const MAX_TWINS: usize = 12;
 /// Bounds the work on a picture full of squares.
 const MAX_BLOBS: usize = 160;
 
+/// How far from a blob its twins are looked for, in lengths of its side.
+const TWIN_REACH: f32 = 6.0;
+/// The share by which a twin's side may differ.
+const TWIN_SIZE_TOLERANCE: f32 = 0.15;
+/// A blob has grown from an earlier one if its side is less than this many times as long.
+const MAX_GROWTH: f32 = 1.45;
+/// Its centre must also have moved by less than this share of the earlier side.
+const MAX_DRIFT: f32 = 0.2;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Blob {
     pub centre: Point,
@@ -147,9 +156,10 @@ pub(super) fn find(edges: &Edges) -> Vec<Blob> {
 fn without_tiles(blobs: &[Blob], edges: &Edges) -> Vec<Blob> {
     let coloured: Vec<_> = blobs.iter().filter_map(|blob| Some((blob, edges.colour_at(blob.centre)?))).collect();
     let is_tile = |&(blob, colour): &(&Blob, Rgb)| {
-        let near = coloured.iter().filter(|(other, _)| distance(blob.centre, other.centre) < 6.0 * blob.side);
-        let mut twins =
-            near.filter(|(other, its)| (other.side / blob.side - 1.0).abs() < 0.15 && are_alike(colour, *its));
+        let near = coloured.iter().filter(|(other, _)| distance(blob.centre, other.centre) < TWIN_REACH * blob.side);
+        let mut twins = near.filter(|(other, its)| {
+            (other.side / blob.side - 1.0).abs() < TWIN_SIZE_TOLERANCE && are_alike(colour, *its)
+        });
         twins.nth(MAX_TWINS).is_some()
     };
     coloured.iter().filter(|blob| !is_tile(blob)).map(|&(blob, _)| *blob).collect()
@@ -157,7 +167,8 @@ fn without_tiles(blobs: &[Blob], edges: &Edges) -> Vec<Blob> {
 
 /// Adds a blob, in place of what it grew from.
 fn remember(blobs: &mut Vec<Blob>, blob: Blob) {
-    let grew_from = |old: &&mut Blob| blob.side < 1.45 * old.side && distance(old.centre, blob.centre) < 0.2 * old.side;
+    let grew_from =
+        |old: &&mut Blob| blob.side < MAX_GROWTH * old.side && distance(old.centre, blob.centre) < MAX_DRIFT * old.side;
     match blobs.iter_mut().find(grew_from) {
         Some(old) => *old = Blob { seen: old.seen.saturating_add(1), ..blob },
         None => blobs.push(blob),

@@ -11,6 +11,15 @@ use crate::vision::patch::level;
 /// A face needs about five pixels a sticker.
 const MIN_SIDE: usize = 16;
 
+/// One pixel in this many is used to measure the picture's brightness.
+const BRIGHTNESS_STRIDE: usize = 11;
+/// The quantile of those pixels that stands for the bright parts.
+const BRIGHT_QUANTILE: f32 = 0.9;
+/// What is added to every value before its logarithm is taken, even in a black picture.
+const MIN_PEDESTAL: f32 = 8.0;
+/// The share of the bright parts' level that is added on top.
+const PEDESTAL_SHARE: f32 = 0.25;
+
 pub(super) struct Edges {
     pub width: usize,
     pub height: usize,
@@ -29,9 +38,12 @@ impl Edges {
         }
         let colours = shrink(pixels, factor, width, height);
         let brightest = |colour: &Rgb| f32::from(level(*colour));
-        let bright = quantile(&mut colours.iter().step_by(11).map(brightest).collect::<Vec<_>>(), 0.9);
+        let bright = quantile(
+            &mut colours.iter().step_by(BRIGHTNESS_STRIDE).map(brightest).collect::<Vec<_>>(),
+            BRIGHT_QUANTILE,
+        );
         // Without a pedestal, noise in the blacks would be the strongest edge of all.
-        let pedestal = 8.0 + 0.25 * bright;
+        let pedestal = MIN_PEDESTAL + PEDESTAL_SHARE * bright;
         let logarithm: [f32; 256] = std::array::from_fn(|value| (value as f32 + pedestal).ln());
         let logs: Vec<Rgb32> = colours.iter().map(|colour| colour.map(|value| logarithm[usize::from(value)])).collect();
         let mut strengths = Vec::with_capacity(logs.len());

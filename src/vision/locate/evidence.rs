@@ -25,16 +25,40 @@ const ALONG: [f32; 3] = [-0.2, 0.0, 0.2];
 /// Offsets from the middle between which a border lies: a sticker's rim, or a seam.
 const ACROSS: [f32; 7] = [0.33, 0.37, 0.41, 0.45, 0.49, 0.53, 0.57];
 
+/// A pattern goes on beyond the face if the grid, moved by one cell, keeps this share of its evidence.
+const REPEAT_SHARE: f32 = 0.9;
+/// Repeats are looked for only above this evidence, since a faint face can match its surroundings by chance.
+const MIN_REPEAT_EVIDENCE: f32 = 0.7;
+/// Cells are tiny if more than this many fit along the picture's long side.
+const TINY_CELLS_ACROSS: f32 = 20.0;
+/// What is taken off the score for tiny cells.
+const TINY_PENALTY: f32 = 0.07;
+/// What is taken off if every cell is grey.
+const COLOURLESS_PENALTY: f32 = 0.1;
+/// What is taken off for a pattern that goes on beyond the nine cells.
+const REPEAT_PENALTY: f32 = 0.45;
+/// The quantile of the edge strengths inside a cell that stands for a line across it.
+const LINE_QUANTILE: f32 = 0.92;
+/// The quantile of the nine cells whose line stands for the whole grid.
+const CROSSED_CELLS_QUANTILE: f32 = 0.4;
+/// Every cell counts as at least as rough as this share of that line's strength.
+const CROSSED_ROUGHNESS: f32 = 0.45;
+/// A cell counts for less if it is darker than this share of the brightest cell.
+const DARK_CELL_SHARE: f32 = 0.18;
+/// The weight of each of a cell's two least clear sides.
+const WEAK_SIDE_WEIGHT: f32 = 0.3;
+/// The weight of each of its two clearest sides.
+const STRONG_SIDE_WEIGHT: f32 = 0.2;
+
 /// What is taken off for things that are more often found on keyboards, tiles and machines than on a
 /// cube: tiny cells, no colour in any of them, and a pattern that goes on beyond the nine.
 pub(super) fn penalty(edges: &Edges, grid: &Grid, evidence: f32) -> f32 {
     let is_grey = |colour: Rgb| colour.iter().all(|&value| level(colour) - value <= 4 + level(colour) / 5);
     let colourless = (0..9).filter_map(|at| edges.colour_at(grid.at(cell(at)))).all(is_grey);
-    let goes_on = |step: &&Point| of_face(edges, &grid.moved(**step)) > 0.9 * evidence;
-    // A faint face can match its surroundings by chance.
-    let repeats = evidence > 0.7 && DIRECTIONS.iter().filter(goes_on).count() >= 2;
-    let tiny = 20.0 * grid.pitch() < edges.width.max(edges.height) as f32;
-    0.07 * f32::from(tiny) + 0.1 * f32::from(colourless) + 0.45 * f32::from(repeats)
+    let goes_on = |step: &&Point| of_face(edges, &grid.moved(**step)) > REPEAT_SHARE * evidence;
+    let repeats = evidence > MIN_REPEAT_EVIDENCE && DIRECTIONS.iter().filter(goes_on).count() >= 2;
+    let tiny = TINY_CELLS_ACROSS * grid.pitch() < edges.width.max(edges.height) as f32;
+    TINY_PENALTY * f32::from(tiny) + COLOURLESS_PENALTY * f32::from(colourless) + REPEAT_PENALTY * f32::from(repeats)
 }
 
 /// From 0 to 1. The worst cells count double, since a grid one cell off is right in the other six.
@@ -46,16 +70,18 @@ pub(super) fn of_face(edges: &Edges, grid: &Grid) -> f32 {
     let brightest = (0..9).map(brightness).fold(1.0, f32::max);
     let mut insides: [Vec<f32>; 9] = std::array::from_fn(|at| inside_of(edges, grid, cell(at)));
     // A line may cross a few cells. Where lines cross most, the grid is coarser than what it lies on.
-    let crossed = quantile(&mut insides.each_mut().map(|inside| quantile(inside, 0.92)), 0.4);
-    let roughness = insides.map(|mut inside| quantile(&mut inside, FLAT_SHARE).max(0.45 * crossed) + NOISE);
+    let crossed =
+        quantile(&mut insides.each_mut().map(|inside| quantile(inside, LINE_QUANTILE)), CROSSED_CELLS_QUANTILE);
+    let roughness =
+        insides.map(|mut inside| quantile(&mut inside, FLAT_SHARE).max(CROSSED_ROUGHNESS * crossed) + NOISE);
     let sides: [[Side; 4]; 9] = std::array::from_fn(|at| sides_of(edges, grid, cell(at), roughness[at]));
     let total = |value: fn(&Side) -> f32| {
         let mut cells: [f32; 9] = std::array::from_fn(|at| {
             // No sticker is black, but the holes in a robot are, and they can be square.
-            let lit = if at == CENTRE { 1.0 } else { (brightness(at) / (0.18 * brightest)).min(1.0) };
+            let lit = if at == CENTRE { 1.0 } else { (brightness(at) / (DARK_CELL_SHARE * brightest)).min(1.0) };
             let mut sides = sides[at].each_ref().map(value);
             sides.sort_by(f32::total_cmp);
-            lit * (0.3 * (sides[0] + sides[1]) + 0.2 * (sides[2] + sides[3]))
+            lit * (WEAK_SIDE_WEIGHT * (sides[0] + sides[1]) + STRONG_SIDE_WEIGHT * (sides[2] + sides[3]))
         });
         cells.sort_by(f32::total_cmp);
         (cells.iter().sum::<f32>() + cells[..3].iter().sum::<f32>()) / 12.0

@@ -20,6 +20,11 @@ const ENOUGH_WHERE_STORED: f32 = 0.45;
 /// How far a face may be from the stored grid and still count as being there, in cells.
 const IN_PLACE: f32 = 0.7;
 
+/// How far from the stored grid a rival face is looked for, in cells.
+const NEARBY: f32 = 1.6;
+/// By how much such a rival's score must be higher for it to win.
+const RIVAL_LEAD: f32 = 0.15;
+
 /// The face's grid, with its top towards the picture's. A face at or near the `stored` grid comes
 /// before one elsewhere.
 pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
@@ -63,10 +68,10 @@ pub(super) fn locate(picture: &Picture, stored: Option<Grid>) -> Option<Grid> {
         cheapest(near.copied(), |(_, score)| -score)
     };
     // A cube that has moved by a whole cell still fills six cells of the stored grid.
-    let moved = best_within(1.6).is_some_and(|(_, score)| score > at_stored + 0.15);
+    let moved = best_within(NEARBY).is_some_and(|(_, score)| score > at_stored + RIVAL_LEAD);
     let trusted = stored.filter(|_| at_stored >= ENOUGH_WHERE_STORED && !moved);
     let grid = match best_within(IN_PLACE) {
-        Some((grid, score)) if best_within(1.6).is_none_or(|(_, other)| other < score + 0.15) => grid,
+        Some((grid, score)) if best_within(NEARBY).is_none_or(|(_, other)| other < score + RIVAL_LEAD) => grid,
         _ => trusted.or_else(|| Some(best_within(f32::INFINITY)?.0))?,
     };
     Grid::through(upright(grid.corners())?)

@@ -15,6 +15,23 @@ const TOLERANCE: f32 = 0.27;
 /// How many grids are fitted and judged.
 const MAX_PROPOSALS: usize = 40;
 
+/// The share of a score that comes from the picture's edges.
+const EVIDENCE_WEIGHT: f32 = 0.7;
+/// The share that comes from blobs in the nine cells.
+const SUPPORT_WEIGHT: f32 = 0.3;
+/// What is taken off a score for each filled cell beside the face.
+const OVERFLOW_PENALTY: f32 = 0.1;
+/// How many of those cells may be filled without that penalty.
+const FREE_OVERFLOW: f32 = 2.0;
+/// Two blobs propose a lattice only if their sides differ by less than this factor.
+const MAX_SIZE_RATIO: f32 = 1.5;
+/// Grids that are nearer to each other than this, in cells, count as one proposal.
+const SAME_GRID: f32 = 0.15;
+/// The support that a grid needs to be proposed. Two well-placed blobs give 2.
+const MIN_SEED_SUPPORT: f32 = 1.9;
+/// How strongly a grid keeps its shape while it is fitted to blobs.
+const STIFFNESS: f32 = 0.05;
+
 pub(super) struct Proposal {
     pub grid: Grid,
     /// How well blobs fill the nine cells, from 0 to 9.
@@ -26,7 +43,8 @@ pub(super) struct Proposal {
 impl Proposal {
     /// About 1 for a clear face, given the `evidence` of the picture's edges.
     pub fn score(&self, evidence: f32) -> f32 {
-        0.7 * evidence + 0.3 * self.support / 9.0 - 0.1 * (self.overflow - 2.0).max(0.0)
+        EVIDENCE_WEIGHT * evidence + SUPPORT_WEIGHT * self.support / 9.0
+            - OVERFLOW_PENALTY * (self.overflow - FREE_OVERFLOW).max(0.0)
     }
 }
 
@@ -34,7 +52,7 @@ impl Proposal {
 pub(super) fn propose(blobs: &[Blob], expected: impl Iterator<Item = Grid>) -> Vec<Proposal> {
     let mut seeds = Vec::new();
     for (at, a) in blobs.iter().enumerate() {
-        for b in blobs[..at].iter().filter(|b| a.side.max(b.side) < 1.5 * a.side.min(b.side)) {
+        for b in blobs[..at].iter().filter(|b| a.side.max(b.side) < MAX_SIZE_RATIO * a.side.min(b.side)) {
             STEPS.iter().for_each(|&step| seed(blobs, a, b, step, &mut seeds));
         }
     }
@@ -44,7 +62,7 @@ pub(super) fn propose(blobs: &[Blob], expected: impl Iterator<Item = Grid>) -> V
         if distinct.len() == MAX_PROPOSALS {
             break;
         }
-        if !distinct.iter().any(|other| other.is_near(&grid, 0.15)) {
+        if !distinct.iter().any(|other| other.is_near(&grid, SAME_GRID)) {
             distinct.push(grid);
         }
     }
@@ -75,7 +93,7 @@ fn seed(blobs: &[Blob], a: &Blob, b: &Blob, step: [i32; 2], seeds: &mut Vec<(Gri
     for top in step[1] as usize..3 {
         for left in step[0] as usize..3 {
             let support: f32 = filled[top..top + 3].iter().flat_map(|row| &row[left..left + 3]).sum();
-            if support > 1.9 {
+            if support > MIN_SEED_SUPPORT {
                 seeds.push((Grid::square(lattice.at([left as f32 - 1.0, top as f32 - 1.0]), column), support));
             }
         }
@@ -102,7 +120,8 @@ fn nearest(blobs: &[&Blob], grid: &Grid, place: Point) -> Option<(Point, f32)> {
 fn refine(blobs: &[Blob], mut grid: Grid) -> Option<Proposal> {
     let pitch = grid.pitch();
     let sized: Vec<&Blob> = blobs.iter().filter(|blob| fits(blob, pitch)).collect();
-    for (reach, stiffness) in [(1.2 * TOLERANCE, 0.05), (1.2 * TOLERANCE, 0.05), (0.8 * TOLERANCE, 0.05)] {
+    for (reach, stiffness) in [(1.2 * TOLERANCE, STIFFNESS), (1.2 * TOLERANCE, STIFFNESS), (0.8 * TOLERANCE, STIFFNESS)]
+    {
         let matches = (0..9).map(cell).filter_map(|place| {
             nearest(&sized, &grid, place).filter(|&(_, miss)| miss < reach).map(|(centre, _)| (place, centre))
         });

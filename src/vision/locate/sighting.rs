@@ -8,6 +8,15 @@ use crate::vision::{Calibration, Look, Picture, Rgb};
 
 use super::face::locate;
 
+/// One pixel in this many is used to measure the picture's brightness.
+const BRIGHTNESS_STRIDE: usize = 7;
+/// The quantile of those pixels that stands for the picture's highlights.
+const HIGHLIGHT_QUANTILE: f32 = 0.98;
+/// A picture is too dark if its highlights are below this level.
+const TOO_DARK_LEVEL: f32 = 40.0;
+/// A picture is too bright if its median is above this level.
+const TOO_BRIGHT_LEVEL: f32 = 248.0;
+
 /// A face as it was seen.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sighting {
@@ -51,11 +60,11 @@ pub(crate) fn look_of_faces(faces: &[Sighting; 6]) -> Look {
 }
 
 fn diagnose_no_face(picture: &Picture) -> NoFace {
-    let sparse = picture.kept().0.pixels().step_by(7);
+    let sparse = picture.kept().0.pixels().step_by(BRIGHTNESS_STRIDE);
     let mut brightness: Vec<f32> = sparse.map(|pixel| f32::from(level(pixel.0))).collect();
-    if brightness.is_empty() || quantile(&mut brightness, 0.98) < 40.0 {
+    if brightness.is_empty() || quantile(&mut brightness, HIGHLIGHT_QUANTILE) < TOO_DARK_LEVEL {
         NoFace::TooDark
-    } else if quantile(&mut brightness, 0.5) > 248.0 {
+    } else if quantile(&mut brightness, 0.5) > TOO_BRIGHT_LEVEL {
         NoFace::TooBright
     } else {
         NoFace::NoCube

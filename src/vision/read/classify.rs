@@ -51,6 +51,17 @@ const LEAST_HAZED: usize = 3;
 /// How much dearer a reading through haze may be than the best without.
 const HAZE_MARGIN: f32 = 5.0;
 
+/// A reading through haze is not judged at all if legality costs more than this.
+const MAX_FORCED_IN_HAZE: f32 = 4.0 * MAX_FORCED;
+/// Colours count as clearly seen only if they scatter less than this, relative to a usual scan's.
+const MAX_CLEAR_SCALE: f32 = 1.5;
+/// A refusal names a sticker as doubtful if its colour costs this much more than its likeliest.
+const DOUBTFUL_EXCESS: f32 = 1.0;
+/// A cost that rules a colour out for a sticker.
+const FORBIDDEN: f32 = 1e3;
+/// How many times the best cube is weighed against its rivals, if a rival keeps winning.
+const MAX_RIVAL_ROUNDS: usize = 4;
+
 /// Reads a cube from all that was seen of it. A hidden sticker must follow from the others.
 pub(crate) fn classify(look: &Look, calibration: &Calibration) -> Result<Reading, Refusal> {
     let scan = Samples::new(look, calibration);
@@ -65,7 +76,7 @@ pub(crate) fn classify(look: &Look, calibration: &Calibration) -> Result<Reading
     // Haze must show, and explain the scan about as well; or better than any way to group it, where a piece is blamed.
     let to_beat =
         if refused.remedy() == Remedy::GiveUp { plain.grouping.total } else { plain.best.total + HAZE_MARGIN };
-    if hazed.len() < LEAST_HAZED || hazy.best.total > to_beat || hazy.forced(&hazy.best) > 4.0 * MAX_FORCED {
+    if hazed.len() < LEAST_HAZED || hazy.best.total > to_beat || hazy.forced(&hazy.best) > MAX_FORCED_IN_HAZE {
         return Err(refused);
     }
     judge(&hazy).map_err(|again| match again.remedy() {
@@ -213,13 +224,14 @@ impl Hypotheses<'_> {
             return refusal(Cause::Unsure(if too_bright { Lighting::TooBright } else { Lighting::Glare }), pale, best);
         }
         let misplaced: Vec<usize> = (0..54).filter(|&at| best.labels[at] != as_seen[at]).collect();
-        let is_clear = grouping.model.closest_colours().1 >= 2.0 * MIN_SEPARATION && grouping.model.scale() < 1.5;
+        let is_clear =
+            grouping.model.closest_colours().1 >= 2.0 * MIN_SEPARATION && grouping.model.scale() < MAX_CLEAR_SCALE;
         if is_clear && forced >= 2.0 * MAX_FORCED && !misplaced.is_empty() {
             // Nine of each colour is no law here, and would put wrong colours before the person who corrects.
             return Refusal::new(Cause::NoSuchCube, misplaced, stickers(&as_seen), grouping.model.colours());
         }
         let mut doubtful = self.unsettled();
-        doubtful.extend((0..54).filter(|&at| excess_costs[at] > 1.0));
+        doubtful.extend((0..54).filter(|&at| excess_costs[at] > DOUBTFUL_EXCESS));
         if doubtful.is_empty() {
             let (alike, _) = best.model.closest_colours();
             doubtful.extend((0..54).filter(|&at| alike.contains(&best.labels[at])));
@@ -253,7 +265,7 @@ fn weigh_rivals(scan: &Samples, cubes: &mut Vec<Fit>) -> [f32; 54] {
     const WORTH_A_REFIT: f32 = 14.0;
     const RIVALS: usize = 3;
     let mut margins = [0.0; 54];
-    for _ in 0..4 {
+    for _ in 0..MAX_RIVAL_ROUNDS {
         let best = cubes[0].clone();
         let mut others = Assemblies::new(&best.costs).margins();
         (0..54).for_each(|at| others[at][best.labels[at]] = f32::INFINITY);
@@ -262,7 +274,7 @@ fn weigh_rivals(scan: &Samples, cubes: &mut Vec<Fit>) -> [f32; 54] {
         for _ in 0..RIVALS {
             let Some(at) = cheapest(0..54, |&at| open[at]).filter(|&at| open[at] < WORTH_A_REFIT) else { break };
             let mut costs = best.costs;
-            costs[at][best.labels[at]] += 1e3;
+            costs[at][best.labels[at]] += FORBIDDEN;
             let labels = Assemblies::new(&costs).best(Class::LEGAL);
             (0..54).filter(|&at| labels[at] != best.labels[at]).for_each(|at| open[at] = f32::INFINITY);
             keep(cubes, Fit::of(scan, best.model.clone(), labels));

@@ -22,6 +22,17 @@ const TURNINGS_DECODED: usize = 24;
 /// How much cheaper turning faces must be to count at all.
 const TURNING_MARGIN: f32 = 4.5;
 
+/// The relative difference within which two stickers may be the same one, seen twice.
+const CAMERA_NOISE: f32 = 0.05;
+/// A sticker can look washed out only if its brightest channel is above this.
+const PALE_LEVEL: u8 = 170;
+/// A sticker looks white if every channel is above this.
+const WHITE_LEVEL: u8 = 200;
+/// Faces are too bright if the median level of their stickers reaches this.
+const TOO_BRIGHT_LEVEL: f32 = 250.0;
+/// They are too dark if it is below this.
+const TOO_DARK_LEVEL: f32 = 50.0;
+
 /// The first two faces that are `alike` when one is turned somehow.
 fn matching_faces<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) -> bool) -> Option<[Face; 2]> {
     let mut pairs = (0..6).flat_map(|b| (0..b).map(move |a| [a, b]));
@@ -31,7 +42,8 @@ fn matching_faces<T: Copy>(faces: &[[T; 9]], alike: impl Fn(&[T; 9], &[T; 9]) ->
 
 /// Two faces whose colours differ by no more than a camera's noise.
 pub(super) fn same_picture(look: &Look) -> Option<[Face; 2]> {
-    let alike = |(a, b): (&Option<Patch>, &Option<Patch>)| a.zip(*b).is_some_and(|(a, b)| a.difference(&b) < 0.05);
+    let alike =
+        |(a, b): (&Option<Patch>, &Option<Patch>)| a.zip(*b).is_some_and(|(a, b)| a.difference(&b) < CAMERA_NOISE);
     matching_faces(look.by_face(), |a, b| a.iter().zip(b).all(alike))
 }
 
@@ -54,7 +66,8 @@ pub(super) fn is_one_hue(look: &Look) -> bool {
 /// The stickers that look white, if they are far more than a cube has.
 pub(super) fn washed_out(look: &Look) -> Option<Vec<usize>> {
     const TOO_MANY: usize = 16;
-    let is_pale = |colour: Rgb| level(colour) > 170 && colour.iter().all(|&value| value >= level(colour) / 4 * 3);
+    let is_pale =
+        |colour: Rgb| level(colour) > PALE_LEVEL && colour.iter().all(|&value| value >= level(colour) / 4 * 3);
     let pale: Vec<usize> = (0..54).filter(|&at| look.patches[at].is_some_and(|patch| is_pale(patch.colour))).collect();
     (pale.len() >= TOO_MANY).then_some(pale)
 }
@@ -167,12 +180,13 @@ fn by_turns<const SIDES: usize>(
 pub(super) fn lighting(look: &Look, doubtful: &[usize], glared: &[usize]) -> Lighting {
     let lit = (0..6).filter(|&face| doubtful.iter().any(|at| at / 9 == face)).flat_map(|face| look.by_face()[face]);
     let mut levels: Vec<f32> = lit.flatten().map(|patch| f32::from(level(patch.colour))).collect();
-    let is_white = |&at: &usize| look.patches[at].is_some_and(|patch| patch.colour.iter().all(|&value| value > 200));
+    let is_white =
+        |&at: &usize| look.patches[at].is_some_and(|patch| patch.colour.iter().all(|&value| value > WHITE_LEVEL));
     if levels.is_empty() {
         Lighting::Fine
-    } else if quantile(&mut levels, 0.5) >= 250.0 {
+    } else if quantile(&mut levels, 0.5) >= TOO_BRIGHT_LEVEL {
         Lighting::TooBright
-    } else if quantile(&mut levels, 0.5) < 50.0 {
+    } else if quantile(&mut levels, 0.5) < TOO_DARK_LEVEL {
         Lighting::TooDark
     } else if !glared.is_empty() && doubtful.iter().any(|at| is_white(at) || glared.contains(at)) {
         Lighting::Glare

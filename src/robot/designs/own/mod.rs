@@ -21,6 +21,9 @@ pub(super) const DESIGN: Design =
 /// Four grippers have about as many.
 const MOST_STANCES: usize = 128;
 
+/// Angles that differ by less than this count as equal.
+const SAME_ANGLE_DEG: f64 = 1e-6;
+
 fn build(config: &Section, _: &Section, joints: &Section) -> Result<Graph, Invalid> {
     let joints = joints::read(config, joints)?;
     let specs = steps::read(config, &joints)?;
@@ -30,7 +33,7 @@ fn build(config: &Section, _: &Section, joints: &Section) -> Result<Graph, Inval
     while from < stances.len() {
         for (index, spec) in specs.iter().enumerate() {
             let Some(end) = end_of(spec, &joints, &stances[from].at)? else { continue };
-            let is_there = |stance: &Stance| stance.at.iter().zip(&end).all(|(a, b)| (a - b).abs() < 1e-6);
+            let is_there = |stance: &Stance| stance.at.iter().zip(&end).all(|(a, b)| (a - b).abs() < SAME_ANGLE_DEG);
             let to = stances.iter().position(is_there).unwrap_or_else(|| {
                 stances.push(Stance { at: end, steps: Vec::new(), views: Vec::new() });
                 stances.len() - 1
@@ -82,7 +85,7 @@ fn end_of(spec: &StepSpec, joints: &[Joint], at: &[f64]) -> Result<Option<Vec<f6
         }
     }
     for (joint, angle) in joints.iter().zip(&mut now).filter(|(joint, _)| joint.turns_cube()) {
-        if off_square(*angle) > 1e-6 {
+        if off_square(*angle) > SAME_ANGLE_DEG {
             return spec.table.refuse(
                 "moves",
                 format!("leave the {} at {angle:.1} degrees; it must end on a quarter turn", joint.name),

@@ -33,6 +33,15 @@ const LONG: usize = 16;
 /// The face that the model leaves out. As a side, it costs phase 2 only its half turn.
 const MISSING: usize = Face::R.index();
 
+/// How many random sequences are priced to find the price of a tick.
+const RATE_SAMPLES: usize = 40;
+/// How many turns each of those has.
+const RATE_SAMPLE_TURNS: usize = 20;
+/// How many sequences shorter than [`LONG`] are priced to find the model's error on them.
+const SHORT_SAMPLES: usize = 100;
+/// Keeps a ceiling well inside the range of ticks, whatever the price.
+const MAX_CEILING_TICKS: f64 = 1e6;
+
 /// What may follow one history.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::solve) struct Row {
@@ -165,11 +174,16 @@ impl Model {
             let price = pricer.price(Start::Anywhere, &turns, Order::Free);
             (f64::from(price.max(1)), f64::from(self.cost(&turns).unwrap_or(1)))
         };
-        let mut rates: Vec<f64> = (0..40).map(|_| sample(20)).map(|(price, cost)| price / cost).collect();
+        let mut rates: Vec<f64> =
+            (0..RATE_SAMPLES).map(|_| sample(RATE_SAMPLE_TURNS)).map(|(price, cost)| price / cost).collect();
         rates.sort_by(f64::total_cmp);
         let rate = rates[0];
-        let excess =
-            (2..LONG).cycle().take(100).map(sample).map(|(price, cost)| cost - price / rate).fold(0.0, f64::max);
+        let excess = (2..LONG)
+            .cycle()
+            .take(SHORT_SAMPLES)
+            .map(sample)
+            .map(|(price, cost)| cost - price / rate)
+            .fold(0.0, f64::max);
         // A sample shows only some of the error; twice as much has covered all that tests have met.
         self.least_rate = rate;
         self.short_slack = (2.0 * excess).ceil() as Ticks;
@@ -234,8 +248,7 @@ impl Model {
             1..LONG => (self.least_rate, self.short_slack),
             _ => (self.lucky_rate, 0),
         };
-        // Well inside the range of ticks, whatever the price.
-        (f64::from(price) / rate).ceil().min(1e6) as Ticks - 1 + slack
+        (f64::from(price) / rate).ceil().min(MAX_CEILING_TICKS) as Ticks - 1 + slack
     }
 
     /// How many sequences of `turns` cost at most 0, 1, 2, … ticks, until there are `enough`.

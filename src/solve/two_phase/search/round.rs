@@ -23,6 +23,13 @@ const GROWTH: f64 = 16.0;
 /// How many times larger the last full round may be.
 const LAST_GROWTH: f64 = 128.0;
 
+/// One look-up covers the seven or so turns that may come next in phase 2.
+const TURNS_PER_LOOK_UP: f64 = 7.0;
+/// Sequences are counted up to this many, to measure how fast their number grows with cost.
+const GROWTH_SAMPLE: f64 = 1e8;
+/// If the budget allows less growth than this, the next round takes longer tails and keeps its bound.
+const MIN_GROWTH: f64 = 2.5;
+
 pub(in crate::solve) struct Round {
     /// The round takes tails that cost more than the first and at most the second.
     pub tails: (Ticks, Ticks),
@@ -84,13 +91,14 @@ impl Schedule {
     pub fn new(model: &Model, tables: &Tables) -> Schedule {
         let turns = |share: f64| (share * f64::from(model.typical)) as Ticks;
         let [phase_1, phase_2] = [tables.phase_1.summary, tables.phase_2.summary];
-        // One look-up covers the seven or so turns that may come next.
         let allowance = |look_ups: f64| {
-            phase_2.reach + model.sequences_up_to(TurnSet::PHASE_2, 7.0 * look_ups.max(1.0)).len() as Ticks - 1
+            phase_2.reach
+                + model.sequences_up_to(TurnSet::PHASE_2, TURNS_PER_LOOK_UP * look_ups.max(1.0)).len() as Ticks
+                - 1
         };
         let per_candidate = model.keys_per_state() * coset::KEYS as f64 / phase_1.entries.max(1) as f64;
         let per_solution = model.keys_per_state() * perm::KEYS as f64 / phase_2.entries.max(1) as f64;
-        let counts = model.sequences_up_to(TurnSet::ALL, 1e8);
+        let counts = model.sequences_up_to(TurnSet::ALL, GROWTH_SAMPLE);
         let half = counts.len() / 2;
         let last = counts.len() - 1;
         Schedule {
@@ -120,7 +128,7 @@ impl Schedule {
         // A round of a few nodes takes longer than it foretells. Parts that prove far too small begin again.
         let from = if affordable > GROWTH * all as f64 { 0 } else { last.variants.end % all };
         let fitting = affordable / (all - from) as f64;
-        if from == 0 && fitting < 2.5 && (0..bound / 2).contains(&longest_tail) {
+        if from == 0 && fitting < MIN_GROWTH && (0..bound / 2).contains(&longest_tail) {
             let tails = (longest_tail, longest_tail + (self.typical / 4).max(1));
             return (Round { tails, variants: 0..all, ..*last }, 1.0);
         }

@@ -30,6 +30,23 @@ const PHASE_2_SHARE: f64 = 0.1;
 /// reaches beyond the phase 2 of a robot's good solutions, and keeps first answers quick.
 const LEAST_PHASE_2_BYTES: usize = 2 << 20;
 
+/// The share of the reported progress that phase 1's table takes.
+const PHASE_1_PROGRESS: f32 = 0.8;
+/// The share that phase 2's table takes.
+const PHASE_2_PROGRESS: f32 = 0.2;
+/// Symmetry and repeats leave fewer entries than sequences, but never fewer than one in this many.
+const MAX_SEQUENCES_PER_ENTRY: f64 = 200.0;
+/// Every trial table is larger than this.
+const MIN_TRIAL_BYTES: usize = 1 << 12;
+/// A build asks for one seed, from which a thread walks on, for this many buckets.
+const BUCKETS_PER_SEED: usize = 32;
+/// It asks for this many seeds on top, however small the table is.
+const MIN_SEEDS: usize = 200;
+/// Progress is reported once in this many seeds.
+const SEEDS_PER_REPORT: usize = 256;
+/// How many entries a thread queues before it writes them to the table.
+const WRITE_BATCH: usize = 128;
+
 /// Why there are no large tables.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BuildError {
@@ -55,9 +72,10 @@ pub(in crate::solve) struct Builder<'a> {
 impl Builder<'_> {
     pub fn tables(&self, bytes: usize) -> Result<Tables, BuildError> {
         let for_phase_1 = bytes - ((bytes as f64 * PHASE_2_SHARE) as usize).max(LEAST_PHASE_2_BYTES);
-        let phase_1 = self.largest(&*COSETS, for_phase_1, &|done| (self.progress)(0.8 * done))?;
+        let phase_1 = self.largest(&*COSETS, for_phase_1, &|done| (self.progress)(PHASE_1_PROGRESS * done))?;
         let left = bytes - phase_1.bytes().len();
-        let phase_2 = self.largest(&*PERMS, left, &|done| (self.progress)(0.8 + 0.2 * done))?;
+        let phase_2 =
+            self.largest(&*PERMS, left, &|done| (self.progress)(PHASE_1_PROGRESS + PHASE_2_PROGRESS * done))?;
         (self.progress)(1.0);
         Ok(Tables { phase_1, phase_2 })
     }
@@ -65,10 +83,10 @@ impl Builder<'_> {
     /// The table with the greatest reach that fits in `bytes`.
     fn largest<S: Space>(&self, space: &S, bytes: usize, progress: &(dyn Fn(f32) + Sync)) -> Result<Table, BuildError> {
         let room = |bytes: usize| (bytes / BUCKET_BYTES * SLOTS) as f64 * LOAD;
-        // Symmetry and repeats leave fewer entries than sequences, but never as few as this.
-        let sequences = self.model.rests_up_to(S::TURNS, 200.0 * room(bytes));
+        let sequences = self.model.rests_up_to(S::TURNS, MAX_SEQUENCES_PER_ENTRY * room(bytes));
         let mut sizes: Vec<usize> =
-            iter::successors(Some(bytes), |size| Some(size / TRIAL_RATIO).filter(|&size| size > 1 << 12)).collect();
+            iter::successors(Some(bytes), |size| Some(size / TRIAL_RATIO).filter(|&size| size > MIN_TRIAL_BYTES))
+                .collect();
         // This ratio falls as the reach grows, and ever more slowly. Each forecast expects only
         // some of the last fall again, and so errs on the safe side.
         let mut entries_per_sequence = 1.0;
@@ -109,7 +127,7 @@ impl Builder<'_> {
             reach,
             queue: Vec::new(),
         };
-        let seeds = filler().seeds(buckets / 32 + 200);
+        let seeds = filler().seeds(buckets / BUCKETS_PER_SEED + MIN_SEEDS);
         let next = AtomicUsize::new(0);
         let work = || {
             let mut filler = filler();
@@ -117,7 +135,7 @@ impl Builder<'_> {
                 let at = next.fetch_add(1, Relaxed);
                 let Some(&seed) = seeds.get(at).filter(|_| !self.cancel.load(Relaxed)) else { break };
                 filler.walk(seed);
-                if at.is_multiple_of(256) {
+                if at.is_multiple_of(SEEDS_PER_REPORT) {
                     progress(at as f32 / seeds.len() as f32);
                 }
             }
@@ -217,7 +235,7 @@ impl<S: Space> Filler<'_, S> {
                     rest,
                 ));
             }
-            if self.queue.len() >= 128 {
+            if self.queue.len() >= WRITE_BATCH {
                 self.flush();
             }
             let is_repeat = !self.model.minds_order && !row.wanted(visit.context).contains(turn);

@@ -28,6 +28,9 @@ const FILES_KEPT: usize = 4;
 /// Written and flushed at a time, so that a cancel does not wait for a slow card.
 const CHUNK_BYTES: usize = 16 << 20;
 
+/// How long a save waits before it tries the folder's lock again.
+const LOCK_RETRY: Duration = Duration::from_millis(20);
+
 /// Two cache lines, which keeps the buckets behind it aligned.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -110,7 +113,7 @@ impl Store {
         let folder = File::open(&self.folder)?;
         while let Err(TryLockError::WouldBlock) = folder.try_lock() {
             go_on()?;
-            std::thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(LOCK_RETRY);
         }
         self.make_room()?;
         let unfinished = self.folder.join(UNFINISHED);

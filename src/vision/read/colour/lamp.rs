@@ -37,6 +37,9 @@ const AXES: [[f32; PARTS]; PARTS] = [
     [0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
 ];
 
+/// The share of the usual spread that is allowed even to a camera that has been steady.
+const MIN_SPREAD_SHARE: f32 = 0.6;
+
 /// The gain of red, green and blue, the slope across and down, and the sheen.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lamp([f32; PARTS]);
@@ -101,7 +104,7 @@ impl Spread {
     pub fn like(lamps: &[Lamp], gloss: f32) -> Spread {
         Spread(array::from_fn(|axis| {
             let seen: f32 = lamps.iter().map(|lamp| lamp.along(axis).powi(2)).sum();
-            (seen / (lamps.len() - 1) as f32 + (0.6 * Spread::usual(gloss).0[axis]).powi(2)).sqrt()
+            (seen / (lamps.len() - 1) as f32 + (MIN_SPREAD_SHARE * Spread::usual(gloss).0[axis]).powi(2)).sqrt()
         }))
     }
 

@@ -36,6 +36,11 @@ const MAX_CENTRE_DISTANCE: f32 = 8.0;
 /// The most that its light may cost: twelve times the camera's usual stray.
 const MAX_LAMP_COST: f32 = 19.0;
 
+/// The quantile of paleness among a colour's stickers that stands for that colour without haze.
+const DEEP_QUANTILE: f32 = 0.2;
+/// The weight that holds a colour's mean where it is, which matters when no sticker has that colour.
+const MEAN_DAMPING: f32 = 0.1;
+
 #[derive(Clone, Debug)]
 pub(in crate::vision) struct Model {
     means: [Log; 6],
@@ -190,7 +195,7 @@ impl Model {
         let all: Vec<(usize, f32)> = scan.seen().map(paleness).collect();
         let deep = |colour: usize| {
             let own = all.iter().filter(|(at, _)| labels[*at] == colour).map(|&(_, paleness)| paleness);
-            quantile(&mut own.collect::<Vec<_>>(), 0.2)
+            quantile(&mut own.collect::<Vec<_>>(), DEEP_QUANTILE)
         };
         all.iter().filter(|&&(at, paleness)| paleness > deep(labels[at]) + PALER).map(|&(at, _)| at).collect()
     }
@@ -240,7 +245,7 @@ impl Model {
         // A colour that no sticker has stays where it is, and a clipped one does not drift far past white.
         let white = self.space.log([255; 3])[0];
         for (unknown, &mean) in (FIRST_MEAN..).zip(self.means.as_flattened()) {
-            let (step, weight) = if mean > white { (white - mean, PAST_WHITE.powi(-2)) } else { (0.0, 0.1) };
+            let (step, weight) = if mean > white { (white - mean, PAST_WHITE.powi(-2)) } else { (0.0, MEAN_DAMPING) };
             problem.observe(&[(unknown, 1.0)], step, weight);
         }
         let Some(steps) = problem.solve() else { return };

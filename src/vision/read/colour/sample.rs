@@ -51,6 +51,15 @@ pub(super) type Log = [f32; 3];
 /// Values from here up may have been cut off by the sensor.
 const CLIPPED: u8 = 250;
 
+/// How much a sample that is not plainly seen counts in a fit, relative to one that is.
+const DISTURBED_WEIGHT: f32 = 0.02;
+/// Glare takes a colour at least this share of the way to white.
+const MIN_WASH: f32 = 0.3;
+/// A shadow leaves at most this share of the light.
+const MAX_SHADOW_LIGHT: f32 = 0.8;
+/// The part of the pedestal that does not depend on brightness, in levels.
+const MIN_PEDESTAL: f32 = 4.0;
+
 /// The map between a picture's values and logarithms.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::vision) struct Space {
@@ -64,7 +73,7 @@ impl Space {
     pub fn around(colours: impl Iterator<Item = Rgb>) -> Space {
         let mut levels: Vec<f32> = colours.map(|rgb| f32::from(level(rgb))).chain([128.0]).collect();
         let level = quantile(&mut levels, 0.5);
-        Space { pedestal: 4.0 + PEDESTAL * level, black: BLACK * level }
+        Space { pedestal: MIN_PEDESTAL + PEDESTAL * level, black: BLACK * level }
     }
 
     pub fn is_black(&self, rgb: Rgb) -> bool {
@@ -154,7 +163,7 @@ impl Match {
     /// How much the sample should count when colours are fitted.
     pub fn weight(&self) -> f32 {
         let heavy_tailed = (FREEDOM + 3.0) / (FREEDOM + self.misfit);
-        if self.look == Appearance::Plain { heavy_tailed } else { 0.02 * heavy_tailed }
+        if self.look == Appearance::Plain { heavy_tailed } else { DISTURBED_WEIGHT * heavy_tailed }
     }
 }
 
@@ -264,7 +273,7 @@ impl Expected {
     fn glare_cost(&self, sample: &Sample) -> f32 {
         let towards_white = minus([255.0; 3], self.values);
         let moved = minus(sample.rgb.map(f32::from), self.values);
-        let wash = (dot(moved, towards_white) / (dot(towards_white, towards_white) + 1.0)).clamp(0.3, 1.0);
+        let wash = (dot(moved, towards_white) / (dot(towards_white, towards_white) + 1.0)).clamp(MIN_WASH, 1.0);
         let rest = minus(moved, towards_white.map(|value| value * wash));
         GLARE + PARTIAL_GLARE * (1.0 - wash) + dot(rest, rest) / (2.0 * GLARE_LEVELS.powi(2))
     }
@@ -275,7 +284,7 @@ impl Expected {
         if self.space.is_black(sample.rgb) {
             return HIDDEN;
         }
-        if light > 0.8 {
+        if light > MAX_SHADOW_LIGHT {
             return f32::INFINITY;
         }
         let dimmed = self.values.map(|value| (light * value + self.space.pedestal).ln());

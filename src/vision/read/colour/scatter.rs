@@ -18,14 +18,21 @@ const MIN_GLOSS: f32 = 0.18;
 /// More would let any sticker pass for white.
 const MAX_GLOSS: f32 = 0.3;
 
+/// The scale of a first guess at the colours.
+const FIRST_SCALE: f32 = 2.5;
+/// The least scale for a coupling on a centre.
+const MIN_COUPLING_SCALE: f32 = 2.0;
+/// The extra scatter of a coupling's brightness.
+const COUPLING_SHADE: f32 = 0.3;
+
 /// For a first guess at the colours, which leaves much room for error.
 pub(super) fn first() -> Scatter {
-    Scatter { scale: 2.5, gloss: 0.0, shade: 0.0, haze: [0.0; 3] }
+    Scatter { scale: FIRST_SCALE, gloss: 0.0, shade: 0.0, haze: [0.0; 3] }
 }
 
 /// For a centre. A coupling in the face's colour is of other stuff than the stickers, so little but its hue counts.
 pub(super) fn of_couplings(stickers: Scatter) -> Scatter {
-    Scatter { scale: stickers.scale.max(2.0), gloss: MAX_GLOSS, shade: 0.3, ..stickers }
+    Scatter { scale: stickers.scale.max(MIN_COUPLING_SCALE), gloss: MAX_GLOSS, shade: COUPLING_SHADE, ..stickers }
 }
 
 /// One step towards the scatter of these stickers, each with how far its colour is below white.

@@ -18,6 +18,19 @@ const ORDERS_FOLLOWED: usize = 3;
 /// What each pair of neighbours with one colour takes off the cost of a regular cube.
 const PER_ALIKE_PAIR: f32 = 0.3;
 
+/// The solved cube serves as a start if it leaves the stickers less scattered than this.
+const MAX_SOLVED_SCALE: f32 = 2.0;
+/// A fit replaces one with the same colours only if it is at least this much cheaper.
+const SAME_COST: f32 = 0.5;
+/// The floor on the log odds of a colour, which keeps its odds above zero.
+const MIN_LOG_ODDS: f32 = -30.0;
+/// How many times the colours' prices are adjusted towards nine stickers of each.
+const BALANCING_ROUNDS: usize = 20;
+/// By what factor one such round may raise a colour's odds.
+const MAX_BALANCING_STEP: f32 = 4.0;
+/// How much dearer than the best an order may look and still be followed.
+const ORDER_MARGIN: f32 = 15.0;
+
 /// One explanation of a scan.
 #[derive(Clone, Debug)]
 pub(in crate::vision) struct Fit {
@@ -97,7 +110,7 @@ pub(in crate::vision) fn explain(scan: &Samples) -> Explanations {
         keep(&mut cubes, Fit::cube(scan, start.clone()));
         // On a cube that is nearly solved, a face's light and its colour are easily confused.
         let solved = Fit::of(scan, start, array::from_fn(|sticker| sticker / 9));
-        if solved.model.scale() < 2.0 {
+        if solved.model.scale() < MAX_SOLVED_SCALE {
             keep(&mut cubes, Fit::cube(scan, solved.model));
         }
     }
@@ -106,7 +119,7 @@ pub(in crate::vision) fn explain(scan: &Samples) -> Explanations {
 
 /// Files a fit by its cost, unless one with the same colours is about as cheap. Says if it did.
 pub(in crate::vision) fn keep(fits: &mut Vec<Fit>, fit: Fit) -> bool {
-    if fits.iter().any(|other| other.labels == fit.labels && other.total < fit.total + 0.5) {
+    if fits.iter().any(|other| other.labels == fit.labels && other.total < fit.total + SAME_COST) {
         return false;
     }
     fits.retain(|other| other.labels != fit.labels);
@@ -133,15 +146,15 @@ pub(super) fn from_palette(scan: &Samples, palette: &[Rgb; 6]) -> Model {
 
 /// Each sticker's likeliest colour, after prices have been put on the colours that too many want.
 pub(super) fn nine_of_each(costs: &ColourCosts) -> Labels {
-    let odds = costs.map(|costs| costs.map(|cost| (costs[likeliest(&costs)] - cost).max(-30.0).exp()));
+    let odds = costs.map(|costs| costs.map(|cost| (costs[likeliest(&costs)] - cost).max(MIN_LOG_ODDS).exp()));
     let mut favour = [1.0f32; 6];
-    for _ in 0..20 {
+    for _ in 0..BALANCING_ROUNDS {
         let mut counts = [0.0f32; 6];
         for odds in &odds {
             let total: f32 = (0..6).map(|colour| odds[colour] * favour[colour]).sum();
             (0..6).for_each(|colour| counts[colour] += odds[colour] * favour[colour] / total);
         }
-        (0..6).for_each(|colour| favour[colour] *= (9.0 / counts[colour]).min(4.0));
+        (0..6).for_each(|colour| favour[colour] *= (9.0 / counts[colour]).min(MAX_BALANCING_STEP));
     }
     costs.map(|costs| likeliest(&array::from_fn(|colour| costs[colour] - favour[colour].ln())))
 }
@@ -157,6 +170,6 @@ fn likely_orders(costs: &ColourCosts) -> Vec<Order> {
         *cost += legal::lower_bound(&costs.map(|costs| order.map(|colour| costs[colour])));
     }
     orders.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let close = orders.iter().take(ORDERS_FOLLOWED).filter(|(cost, _)| *cost < orders[0].0 + 15.0);
+    let close = orders.iter().take(ORDERS_FOLLOWED).filter(|(cost, _)| *cost < orders[0].0 + ORDER_MARGIN);
     close.map(|&(_, order)| order).collect()
 }
