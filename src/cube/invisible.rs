@@ -1,4 +1,4 @@
-//! Characters that show as nothing or as another, and what every reader of typed text makes of them.
+//! Handles characters that are invisible or that look like others, for every parser of typed text.
 
 use unicode_normalization::UnicodeNormalization;
 

@@ -1,4 +1,4 @@
-//! Sets of the 54 places where a sticker can be, and what seeing them proves.
+//! Sets of the 54 places where a sticker can be, and whether seeing such a set is enough to identify a cube.
 
 use std::array;
 use std::ops::{BitAnd, BitOr, Not};

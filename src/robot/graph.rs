@@ -1,4 +1,4 @@
-//! A mechanism as plain data, which is all that a design makes.
+//! The graph of a mechanism, as plain data. Making one is all that a design does.
 
 use std::array;
 

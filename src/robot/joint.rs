@@ -1,4 +1,4 @@
-//! One moving part: how fast it goes, how far, and the positions that matter along its way.
+//! A joint is one moving part of a robot. It has a speed, a range of travel, and named positions within that range.
 
 use serde::Deserialize;
 

@@ -1,4 +1,4 @@
-//! A mechanism in use: its graph with every step timed, and what can be asked of it.
+//! A mechanism is a graph in which every step has been timed. It answers questions about poses, steps and views.
 
 use std::collections::{BTreeMap, BTreeSet};
 

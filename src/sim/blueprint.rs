@@ -1,4 +1,4 @@
-//! How a simulated robot is built, in plain numbers.
+//! A blueprint describes how a simulated robot is built, in plain numbers.
 
 use super::body::Shape;
 use super::effects::Habits;

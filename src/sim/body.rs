@@ -1,4 +1,4 @@
-//! What the parts do to the cube and to each other, as their angles change a little at a time.
+//! Simulates what the parts do to the cube and to each other, as their angles change in small increments.
 
 use std::collections::BTreeSet;
 

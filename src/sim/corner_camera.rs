@@ -1,4 +1,4 @@
-//! What a camera sees that looks at a cube on shafts from one of its corners.
+//! Renders the picture of a camera that looks from a corner at a cube held on motor shafts.
 
 use image::{Rgb, RgbImage};
 use nalgebra::Vector3;

@@ -1,4 +1,5 @@
-//! What a builder's own mechanism does, as far as its config tells. No physics is known of it.
+//! The effects that a builder's own mechanism has on the cube, as its config describes them. The simulator has no
+//! physical model of such a mechanism.
 
 use crate::cube::{Face, Move};
 

@@ -1,4 +1,4 @@
-//! What keeps a real robot from going ever faster. No config sets or knows these.
+//! The mechanical flaws that limit a real robot's speed. They cannot be set or read through the config.
 
 /// They act on the steppers of a board, whose speeds the simulator knows exactly.
 #[derive(Clone, Copy, Debug)]

@@ -1,4 +1,4 @@
-//! A simulated robot as a whole: its world, and its motor board if it has one.
+//! A whole simulated robot consists of its world and, if it has one, its motor board.
 
 use std::io;
 use std::mem::discriminant;

@@ -1,4 +1,4 @@
-//! The state of the simulated robot, and how it goes on in time.
+//! Holds the state of the simulated robot, and advances it in time.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};

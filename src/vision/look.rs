@@ -1,4 +1,4 @@
-//! A look: the colours at some of the cube's 54 places, whatever cameras and poses they came from.
+//! A look holds the colours that were seen at some of the cube's 54 places, from any cameras and poses.
 
 use std::array;
 use std::collections::BTreeMap;

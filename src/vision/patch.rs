@@ -1,4 +1,4 @@
-//! The colour of one sticker in a picture.
+//! Samples the colour of one sticker in a picture.
 
 use std::array;
 

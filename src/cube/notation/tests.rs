@@ -1,4 +1,4 @@
-//! Moves as people write them.
+//! Tests the parser on moves as people write them.
 
 use proptest::prelude::*;
 

@@ -1,5 +1,5 @@
-//! What people paste around moves: a label or a number before a line, quotes, and a printed list.
-//! It is overwritten with spaces, so that an error still points at the right character.
+//! Removes what people paste around moves: a label or a number before a line, quotes, and the punctuation of a
+//! printed list. These are overwritten with spaces, so that an error still points at the right character.
 
 use crate::cube::invisible::is_invisible;
 

@@ -1,4 +1,4 @@
-//! Explains why 54 typed stickers are no cube, in the layout that fits them best.
+//! Explains why 54 typed stickers do not make a cube, in the layout that fits them best.
 
 use std::array;
 use std::cmp::Reverse;

@@ -1,4 +1,4 @@
-//! Tells the words that name something from those that are stickers.
+//! Separates labels, such as the name of a face, from the words that are stickers.
 
 use std::ops::Range;
 

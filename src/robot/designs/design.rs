@@ -1,4 +1,4 @@
-//! What a design is: a name, and a function that makes a graph from a few settings.
+//! A design has a name, and a function that makes a mechanism's graph from a few settings.
 
 use crate::robot::graph::Graph;
 use crate::settings::{Invalid, Section};

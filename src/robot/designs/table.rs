@@ -1,4 +1,4 @@
-//! What the designs with a turntable share: its square positions, and the steps that it takes part in.
+//! The parts that all designs with a turntable share: the table's square positions, and the steps that move it.
 
 use super::design::quarters_within;
 use crate::cube::{Face, Layer, Move};

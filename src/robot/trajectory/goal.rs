@@ -1,5 +1,5 @@
-//! What the joints can be asked for. A goal holds no angle at which they are thought to be: its path
-//! is made when it is about to be followed, by whoever knows where they are.
+//! A goal is a motion that the joints can be asked to make. It does not say where they start: its path is made just
+//! before it is followed, by the code that knows their position.
 
 use super::corners;
 use super::path::{Leg, Path};

@@ -1,5 +1,5 @@
-//! The way back to rest from wherever a stop or a jog has left the joints. It follows from the
-//! collision rules alone, so no design has to provide it.
+//! Finds the way back to rest from wherever a stop or a jog has left the joints. It needs only the collision rules,
+//! so no design has to provide it.
 
 use super::path::Path;
 use crate::robot::mechanism::{Mechanism, Pose, SLACK_DEG};

@@ -1,5 +1,5 @@
-//! Real firmware as a board's program. Its serial line is its standard input and output, it tells of
-//! its output pins on standard error, and it reads its input pins from a file.
+//! Runs real firmware as the program of a simulated board. The firmware uses standard input and output as its
+//! serial line, reports its output pins on standard error, and reads its input pins from a file.
 
 use std::fs::File;
 use std::io::{self, Read, Write};

@@ -1,4 +1,5 @@
-//! An owner's program with Lego motors behind it: they begin at any count, and report whole degrees.
+//! Simulates an owner's program that drives Lego motors. The motors start at an arbitrary count, and report whole
+//! degrees.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! A board's motion queue: straight moves with ramps, which keep what speed their junctions allow.
+//! Simulates a board's motion queue. Moves are straight and have ramps, and keep as much speed as their junctions
+//! allow.
 
 use std::collections::VecDeque;
 

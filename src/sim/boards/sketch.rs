@@ -1,4 +1,5 @@
-//! A maker's sketch. It passes over what it cannot read, and powers its motors only while they turn.
+//! Simulates a maker's own sketch. It ignores input that it cannot parse, and powers its motors only while they
+//! turn.
 
 use std::collections::VecDeque;
 

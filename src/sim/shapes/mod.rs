@@ -1,4 +1,4 @@
-//! The far side of each mechanism: what its parts do to the cube and to each other.
+//! The physical model of each mechanism: what its parts do to the cube and to each other.
 
 mod arms;
 mod own;

@@ -1,4 +1,4 @@
-//! A builder's own mechanism, which does just what its habits say.
+//! Simulates a builder's own mechanism, which has exactly the effects that its config describes.
 
 use crate::cube::{Layer, Move};
 use crate::sim::body::{Body, Parts, SQUARE_DEG, Shape, is_square};

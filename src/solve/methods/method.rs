@@ -1,4 +1,4 @@
-//! The methods by name.
+//! Lists the solving methods and their names.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! A solution in named parts.
+//! A stage is one named part of a solution.
 
 use crate::cube::{FaceMove, Move, Orientation};
 

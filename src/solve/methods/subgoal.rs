@@ -1,4 +1,4 @@
-//! Shortest ways to a partial goal, read from a complete table of distances.
+//! Finds the shortest moves to a partial goal, from a complete table of distances.
 //!
 //! The goal is described by two features of the cube. A move must change each feature in a way that
 //! depends on that feature alone, and the goal is reached when both are as on a solved cube.

@@ -1,4 +1,4 @@
-//! A solver for one measure of cost, with whichever tables it has at the moment.
+//! The engine solves cubes for one measure of cost. It uses whichever tables it has at the moment, small or large.
 
 use std::io;
 use std::path::{Path, PathBuf};

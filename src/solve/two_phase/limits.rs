@@ -1,4 +1,4 @@
-//! When a search stops, and what it returns.
+//! The limits at which a search stops, and the solution that it returns.
 
 use std::fmt;
 use std::sync::Arc;

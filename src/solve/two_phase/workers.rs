@@ -1,4 +1,4 @@
-//! Threads for work that must never delay anything else.
+//! Starts the solver's worker threads, which must never delay other work.
 
 use std::num::NonZero;
 use std::thread;

@@ -1,4 +1,4 @@
-//! A colour as a calibration file spells it.
+//! Parses a colour as it is written in a calibration file.
 
 use std::fmt;
 

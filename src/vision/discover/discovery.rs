@@ -1,4 +1,4 @@
-//! From the pictures of a lesson to spots and their colours, or to the reason why they give none.
+//! Finds the spots and their colours in the pictures of a self-calibration, or reports why that failed.
 
 use std::sync::Arc;
 

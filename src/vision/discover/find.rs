@@ -1,4 +1,4 @@
-//! Which place each cell of a picture shows, and the best spot for each place.
+//! Works out which place each cell of a picture shows, and picks the best spot for each place.
 
 use std::array;
 

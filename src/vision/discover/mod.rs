@@ -1,5 +1,6 @@
-//! Self-calibration. From a solved cube the robot makes the moves of a [`lesson`], so the colour at
-//! each place is known in every look. The pixels that change just as a place does are that place.
+//! Self-calibration finds the stickers in the pictures of fixed cameras. Starting from a solved cube, the robot
+//! makes the moves of a [`lesson`], so the colour at each place is known in every look. A place is then found as
+//! the pixels whose colour changes in the same way.
 
 mod discovery;
 mod find;

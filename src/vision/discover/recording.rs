@@ -1,4 +1,4 @@
-//! What one camera saw during a lesson, reduced to the cells whose colour changed.
+//! A recording holds one camera's pictures from a self-calibration, reduced to the cells whose colour changed.
 
 use std::array;
 use std::ops::Range;

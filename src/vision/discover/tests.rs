@@ -1,4 +1,4 @@
-//! Lessons on a drawn rig, wired rightly and wrongly.
+//! Tests self-calibration on a drawn rig, with correct and with faulty wiring.
 
 use std::io::Cursor;
 use std::sync::Arc;

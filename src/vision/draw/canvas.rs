@@ -1,4 +1,4 @@
-//! Frames and lettered badges, drawn on a picture of a scan.
+//! Draws frames and lettered badges on a picture of a scan.
 
 use image::{Rgb as Pixel, RgbImage};
 

@@ -1,4 +1,4 @@
-//! How much a grid looks like a cube's face, whatever the colours of its stickers and its body.
+//! Scores how much a grid looks like a cube's face, whatever the colours of its stickers and its body.
 
 use super::edges::Edges;
 use crate::vision::Rgb;

@@ -1,5 +1,5 @@
-//! Grids that blobs agree on. Any two blobs of a size propose a lattice; the best-supported places
-//! on it are then fitted with perspective, which fills in the stickers that made no blob.
+//! Proposes grids from blobs. Any two blobs of similar size propose a lattice. The best-supported places on it are
+//! then fitted with perspective, which fills in the stickers that made no blob.
 
 use std::ops::RangeInclusive;
 

@@ -1,4 +1,4 @@
-//! From a picture to spots: where the stickers lie in it, and their colours there.
+//! Finds where the stickers of one face lie in a picture, and samples their colours.
 
 mod blobs;
 mod edges;

@@ -1,4 +1,4 @@
-//! Matches a cube that a person vouches for against a scan that could not be read by itself.
+//! Matches a cube that a person has confirmed against a scan that could not be read by itself.
 
 use super::Reading;
 use super::colour::search::Fit;

@@ -1,4 +1,4 @@
-//! From the colours of stickers to a cube, or to the reason why they make none.
+//! Reads a cube from the colours of its stickers, or reports why they do not make one.
 
 mod classify;
 pub(super) mod colour;

@@ -1,4 +1,4 @@
-//! A cube that was read, and what its scan taught about its colours.
+//! A reading is a cube that was read from a scan, together with the colours that were learned from that scan.
 
 use super::colour::search::Fit;
 use super::colour::{self, Model, Samples};

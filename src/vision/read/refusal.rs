@@ -1,4 +1,5 @@
-//! Why a scan gave no cube: the cause and the stickers for a person, and a remedy for the robot.
+//! A refusal says why a scan gave no cube. It has the cause and the doubtful stickers for a person, and a remedy
+//! for the robot.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! How each colour has looked at each place. Its size is fixed, and old sightings fade.
+//! Records how each colour has looked at each place. The record has a fixed size, and old sightings fade.
 
 use std::array;
 

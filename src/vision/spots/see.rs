@@ -1,4 +1,4 @@
-//! The colours at the spots of one picture, and whether a sharp cube is there at all.
+//! Samples the colours at the spots of one picture, and checks that the picture shows a sharp cube.
 
 use std::array;
 

@@ -1,4 +1,4 @@
-//! Adds how known cubes looked to what a rig has learned.
+//! Updates a rig's learned colours from looks at known cubes.
 //!
 //! The light of each look is taken out before its colours are stored, and the whole memory then moves
 //! a little towards that light. So colours that were seen on different days still fit together.

@@ -1,4 +1,4 @@
-//! Whether a graph can do all that a run asks of it.
+//! Checks that a builder's own mechanism can do everything that a run needs.
 
 use std::collections::BTreeSet;
 

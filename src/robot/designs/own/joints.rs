@@ -1,4 +1,4 @@
-//! The joints of a builder's own mechanism, and where they must never be.
+//! Reads the joints of a builder's own mechanism from the config, and the positions in which they would collide.
 
 use serde::Deserialize;
 

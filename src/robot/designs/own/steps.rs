@@ -1,4 +1,4 @@
-//! The `[[steps]]` of a builder's own mechanism.
+//! Reads the `[[steps]]` of a builder's own mechanism from the config.
 
 use serde::Deserialize;
 

@@ -1,4 +1,4 @@
-//! Hints followed as a learner follows them, and what they show.
+//! Follows hints as a learner would, and checks what they show.
 
 use crate::cube::{Move, Orientation};
 use std::collections::HashSet;

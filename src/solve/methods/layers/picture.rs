@@ -1,4 +1,4 @@
-//! Sets of pieces as stickers, and the diagram of a case.
+//! Turns sets of pieces into the stickers to show, and makes the diagram of a case.
 
 use serde::Serialize;
 

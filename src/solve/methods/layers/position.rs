@@ -1,4 +1,4 @@
-//! A cube in the hands of somebody who follows a layer method, and the next thing to do with it.
+//! Tracks a cube that somebody is solving by a layer method, and finds the next lesson for it.
 //!
 //! Every lesson raises the cube's [`Progress`], which has a top, so lessons end in a solved cube.
 

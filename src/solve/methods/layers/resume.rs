@@ -1,4 +1,4 @@
-//! Advice that survives being asked for again after every single move.
+//! Keeps hints consistent when a new one is asked for after every single move.
 //!
 //! Half-way through an algorithm the cross is broken, and the method's own next lesson would be to
 //! mend it by undoing the last move, for ever. So the rest of every algorithm competes with that

@@ -1,4 +1,4 @@
-//! Whole solutions by CFOP and by the beginner's method, as lessons gathered into stages.
+//! Builds whole solutions by CFOP and by the beginner's method. Each stage is made of one or more lessons.
 
 use super::algorithms::{BEGINNER, CFOP};
 use super::position::{Lesson, Position};

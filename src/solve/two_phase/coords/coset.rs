@@ -1,5 +1,5 @@
-//! What phase 1 sees of a cube: the corners' twists, the edges' flips, and where the four edges of
-//! the middle slice are.
+//! The coordinates of phase 1: the corners' twists, the edges' flips, and where the four edges of the middle slice
+//! are.
 //!
 //! Of the 2,217,093,120 cosets, those that are alike under the 16 upright symmetries share a key.
 //! Moves and symmetries act on small parts of a coset separately, and the reduction goes by twist

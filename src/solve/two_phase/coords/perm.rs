@@ -1,4 +1,5 @@
-//! What phase 2 sees of a cube: the order of its pieces, in a form that two shuffles multiply.
+//! The coordinates of phase 2: the permutation of the pieces, stored so that two byte shuffles multiply two of
+//! them.
 //!
 //! Of the 19,508,428,800 states, those that are alike under the 16 upright symmetries share a key.
 

@@ -1,4 +1,4 @@
-//! What the two phases have in common, so that one builder serves both.
+//! The trait that the coordinates of both phases implement, so that one table builder serves both.
 
 use super::turns::{Turn, TurnSet, set_bits};
 

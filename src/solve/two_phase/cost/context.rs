@@ -1,5 +1,5 @@
-//! What the cost model remembers of a sequence: its last two turns, or three where those two share
-//! an axis.
+//! A context is the part of a sequence that the cost model depends on: its last two turns, or three where those two
+//! share an axis.
 
 use std::array;
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-//! A list that takes or leaves each item without a branch.
+//! A list to which an item can be added conditionally, without a branch.
 //!
 //! The search keeps about half of what it looks at, so a processor that has to guess is wrong all
 //! the time, and each wrong guess throws away reads that were under way.

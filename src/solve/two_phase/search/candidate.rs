@@ -1,4 +1,4 @@
-//! From a sequence that ends phase 1 to the nodes with which phase 2 begins.
+//! Turns a sequence that ends phase 1 into the candidates with which phase 2 begins.
 //!
 //! The block that ends phase 1 can turn its faces either way, and so can the block that begins the tail:
 //! the difference is a half turn, which belongs to phase 2. So one sequence gives up to 16 candidates.

@@ -1,4 +1,4 @@
-//! The costs up to which a round of the search looks, and how they rise from round to round.
+//! Sets the cost bounds of each round of the search, and how they rise from round to round.
 //!
 //! The constants here were tuned on the endless turntable. All are flat near their best values.
 

@@ -1,4 +1,4 @@
-//! One search: rounds with a rising bound on the cost of phase 1, and the best answer so far.
+//! Runs one search, as rounds with a rising bound on the cost of phase 1, and keeps the best answer so far.
 //!
 //! A solution is phase 1, then phase 2, then a tail that may be empty. The tail is chosen first and
 //! applied to the cube beforehand (as pre-moves), and it counts towards the bound. A round finds

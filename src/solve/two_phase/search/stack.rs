@@ -1,4 +1,4 @@
-//! The nodes of one phase that wait for their look-up, and how a batch of them gets its children.
+//! Holds the nodes of one phase that wait for their table look-up, and expands them in batches.
 //!
 //! While more cost is left than the table reaches, every turn is tried; from there on, only the
 //! words that the table lists. A batch goes through a few short loops that hardly branch, which

@@ -1,4 +1,4 @@
-//! Tails: the last turns of a solution, which are chosen before the rest and split a round into tasks.
+//! A tail is the last turns of a solution. Tails are chosen before the rest, and split a round into tasks.
 
 use super::round::Round;
 use super::shared::Search;

@@ -1,4 +1,4 @@
-//! The six ways to look at one cube: along each axis, forwards and as its inverse.
+//! The six variants in which one cube is searched: along each axis, both as it is and as its inverse.
 //!
 //! Each has other phase 1 solutions, so together they give six times the cheap candidates.
 

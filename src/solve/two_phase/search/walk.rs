@@ -1,4 +1,4 @@
-//! One thread's walk from tails through phase 1 and phase 2 to whole solutions.
+//! The work of one search thread: it takes tails through phase 1 and phase 2 to whole solutions.
 
 use std::mem;
 

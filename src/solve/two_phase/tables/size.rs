@@ -1,4 +1,4 @@
-//! How much memory the tables take when nobody has said.
+//! Chooses how much memory the tables take when no size is configured.
 
 use std::ops::RangeInclusive;
 

@@ -1,5 +1,5 @@
-//! The one kind of pruning table: for each state near a goal, the words with which the ways there begin,
-//! and what each way costs after its first turn.
+//! The pruning table that both phases use. For each state near a goal it lists the words (first turns) with which
+//! the ways to that goal begin, and what each way costs after its first turn.
 //!
 //! A table holds every way whose rest costs at most its `reach`, so one that is missing costs more.
 //! It is a hash table with one cache line to a bucket. Keys are kept as 10-bit tags, and costs are rounded

@@ -1,4 +1,4 @@
-//! The first few turns of a way to a goal, as one entry of a table holds them.
+//! A word is the first few turns of a way to a goal, as one entry of a table holds them.
 //!
 //! A word is made of whole blocks: a block is one turn, or turns of two opposite faces. The order within
 //! a block is left to the search, so a table holds each word once.

@@ -1,4 +1,4 @@
-//! What searches return.
+//! Tests the solutions that searches return.
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;

@@ -1,4 +1,4 @@
-//! The cheapest cube at given sticker costs, found exactly.
+//! Finds exactly the cheapest legal cube, given the cost of each colour at each sticker.
 //!
 //! Corners and edges are each placed by dynamic programming over the set of pieces used, the sum of
 //! their turns and the parity of their order. The two halves meet only in their parity.

@@ -1,4 +1,4 @@
-//! The colours of one scan: a sticker looks like its colour's mean under its face's lamp.
+//! The colour model of one scan. A sticker is expected to show its colour's mean, as lit by its face's lamp.
 
 use std::array;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! How far a sampled colour may stray from the expected one, and what each distance costs.
+//! Models how far a sampled colour may be from the expected one, and what each distance costs.
 //!
 //! Colours are compared as log(value + pedestal), where exposure and white balance are shifts. The
 //! figures were tuned on the scans and photographs described in `docs/vision.md`.

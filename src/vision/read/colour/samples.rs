@@ -1,4 +1,4 @@
-//! What a scan is judged by: the stickers that were seen, and what the calibration knows of them.
+//! The input of the classifier: the stickers that were seen, and what the calibration knows about them.
 
 use std::array;
 

@@ -1,4 +1,4 @@
-//! Which colour belongs to which face, when the centres may be hidden.
+//! Decides which colour belongs to which face when the centres may be hidden.
 //!
 //! The pieces say how the colours lie towards each other, but not how the cube is held: 24 ways fit
 //! them equally. Centres that can be seen decide. Otherwise the colours are where the calibration

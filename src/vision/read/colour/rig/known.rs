@@ -1,4 +1,4 @@
-//! What a look at a known cube says about a rig's colours, and about the light of that moment.
+//! Fits a look at a known cube, to measure a rig's colours and the light at that moment.
 
 use std::array;
 

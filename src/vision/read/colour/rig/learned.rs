@@ -1,4 +1,4 @@
-//! How each colour should look at each place of a fixed rig, from the few times that it was seen.
+//! Estimates how each colour should look at each place of a fixed rig, from the few times that it was seen.
 //!
 //! One sighting is noisy and most colours have none at first, so the places pool what they know: a
 //! colour is its mean, in the light of its face, in the light of its place, and only then what is
