@@ -1,9 +1,9 @@
-//! A mechanism as plain data, which is all that a design makes.
+//! The graph of a mechanism, as plain data. Making one is all that a design does.
 
 use std::array;
 
+use super::collision::Collision;
 use super::joint::Joint;
-use super::rule::Collision;
 use super::step::Step;
 use crate::cube::{Face, Orientation, own_place, turn_face};
 

@@ -1,12 +1,12 @@
-//! A mechanism in use: its graph with every step timed, and what can be asked of it.
+//! A mechanism is a graph in which every step has been timed. It answers questions about poses, steps and views.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::collision::Collision;
 use super::graph::{Graph, View};
 use super::joint::Joint;
-use super::path::{Leg, Path};
-use super::rule::Collision;
 use super::step::Step;
+use super::trajectory::path::{Leg, Path};
 use crate::cube::{Face, Orientation, Places};
 
 /// How far a joint may be from where it was sent: half a step of the coarsest likely motor.

@@ -1,8 +1,8 @@
-//! What the parts do to the cube and to each other, as their angles change a little at a time.
+//! Simulates what the parts do to the cube and to each other, as their angles change in small increments.
 
 use std::collections::BTreeSet;
 
-use super::habits::Habits;
+use super::effects::Habits;
 use super::part::Part;
 use crate::cube::{Face, Layer, Move, Stickers};
 

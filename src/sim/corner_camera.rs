@@ -1,4 +1,4 @@
-//! What a camera sees that looks at a cube on shafts from one of its corners.
+//! Renders the picture of a camera that looks from a corner at a cube held on motor shafts.
 
 use image::{Rgb, RgbImage};
 use nalgebra::Vector3;
@@ -19,7 +19,7 @@ const FRAMES: [[[f32; 3]; 3]; 6] = [
 ];
 
 /// Where each camera stands, and how it is rolled. None is quite on its diagonal.
-const STANDS: [([f32; 3], f32); 4] =
+const CAMERA_POSES: [([f32; 3], f32); 4] =
     [([6.3, 5.6, 6.0], 0.4), ([-5.7, -6.4, -6.1], 2.3), ([-6.0, 5.8, 6.2], 4.0), ([6.2, -5.9, -5.8], 5.1)];
 /// In widths of the picture.
 const FOCAL_LENGTH: f32 = 1.2;
@@ -28,6 +28,13 @@ const SHAFT_RADIUS: f32 = 0.33;
 const SHAFT_END: f32 = 4.5;
 const SHAFT: [f32; 3] = [150.0, 150.0, 155.0];
 const PLASTIC: [f32; 3] = [22.0, 21.0, 24.0];
+
+/// Where the optical axis meets the picture, as a share of its width.
+const AXIS_ACROSS: f32 = 0.47;
+/// The same as a share of its height.
+const AXIS_DOWN: f32 = 0.52;
+/// From a sticker's middle to its rim, in cells.
+const STICKER_HALF_WIDTH: f32 = 0.44;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct CornerView {
@@ -40,24 +47,30 @@ pub(super) struct CornerView {
 impl CornerView {
     /// `paints` are the six colours, and `room` is what lies behind the cube.
     pub fn draw(&self, [width, height]: [u32; 2], paints: &[[f32; 3]; 6], room: [f32; 3], light: f32) -> RgbImage {
-        let (eye, roll) = STANDS[self.camera % STANDS.len()];
-        let (eye, ahead) = (Vector::from(eye), -Vector::from(eye).normalize());
+        let (eye, roll) = CAMERA_POSES[self.camera % CAMERA_POSES.len()];
+        let eye = Vector::from(eye);
+        let ahead = -eye.normalize();
         let level = ahead.cross(&Vector::y()).normalize();
         let right = level * roll.cos() + ahead.cross(&level) * roll.sin();
         let below = ahead.cross(&right);
         let facing = |face: &Face| eye.dot(&Vector::from(FRAMES[face.index()][0])) > 0.0;
-        let faces: Vec<(Face, Sight)> = Face::ALL
+        let faces: Vec<(Face, FaceProjection)> = Face::ALL
             .into_iter()
             .filter(facing)
-            .map(|face| (face, Sight::new(face, eye, [right, below, ahead])))
+            .map(|face| (face, FaceProjection::new(face, eye, [right, below, ahead])))
             .collect();
         RgbImage::from_fn(width, height, |x, y| {
-            let pixel = [x as f32 - 0.47 * width as f32, y as f32 - 0.52 * height as f32, FOCAL_LENGTH * width as f32];
-            let on_shaft = faces.iter().any(|(face, sight)| self.shafts[face.index()] && sight.meets_shaft(pixel));
-            let on_face = |(face, sight): &(Face, Sight)| {
-                let [column, row] = sight.on_face(pixel)?;
+            let pixel = [
+                x as f32 - AXIS_ACROSS * width as f32,
+                y as f32 - AXIS_DOWN * height as f32,
+                FOCAL_LENGTH * width as f32,
+            ];
+            let on_shaft =
+                faces.iter().any(|(face, projection)| self.shafts[face.index()] && projection.meets_shaft(pixel));
+            let on_face = |(face, projection): &(Face, FaceProjection)| {
+                let [column, row] = projection.on_face(pixel)?;
                 let cube = self.cube.as_ref()?;
-                let on_sticker = (column.fract() - 0.5).abs().max((row.fract() - 0.5).abs()) < 0.44;
+                let on_sticker = (column.fract() - 0.5).abs().max((row.fract() - 0.5).abs()) < STICKER_HALF_WIDTH;
                 let sticker = cube.0[9 * face.index() + 3 * row as usize + column as usize];
                 let paint = if on_sticker { paints[sticker.index()] } else { PLASTIC };
                 Some(paint.map(|value| value * FACE_LIGHT[face.index()]))
@@ -69,16 +82,19 @@ impl CornerView {
 }
 
 /// The camera in the frame of one face: outwards, along its rows, and down its columns.
-struct Sight {
+struct FaceProjection {
     eye: [f32; 3],
     /// Takes a pixel to the direction of its ray.
     rays: [[f32; 3]; 3],
 }
 
-impl Sight {
-    fn new(face: Face, eye: Vector, camera: [Vector; 3]) -> Sight {
+impl FaceProjection {
+    fn new(face: Face, eye: Vector, camera: [Vector; 3]) -> FaceProjection {
         let frame = FRAMES[face.index()].map(Vector::from);
-        Sight { eye: frame.map(|axis| axis.dot(&eye)), rays: frame.map(|axis| camera.map(|own| axis.dot(&own))) }
+        FaceProjection {
+            eye: frame.map(|axis| axis.dot(&eye)),
+            rays: frame.map(|axis| camera.map(|own| axis.dot(&own))),
+        }
     }
 
     fn ray(&self, [x, y, focus]: [f32; 3]) -> [f32; 3] {

@@ -1,8 +1,8 @@
-//! A builder's own mechanism, which does just what its habits say.
+//! Simulates a builder's own mechanism, which has exactly the effects that its config describes.
 
 use crate::cube::{Layer, Move};
 use crate::sim::body::{Body, Parts, SQUARE_DEG, Shape, is_square};
-use crate::sim::habits::Posture;
+use crate::sim::effects::Posture;
 
 pub(super) const OWN: Shape = Shape { name: "own", measures: |_| None, follow };
 

@@ -8,6 +8,15 @@ use crate::vision::{Calibration, Look, Picture, Rgb};
 
 use super::face::locate;
 
+/// One pixel in this many is used to measure the picture's brightness.
+const BRIGHTNESS_STRIDE: usize = 7;
+/// The quantile of those pixels that stands for the picture's highlights.
+const HIGHLIGHT_QUANTILE: f32 = 0.98;
+/// A picture is too dark if its highlights are below this level.
+const TOO_DARK_LEVEL: f32 = 40.0;
+/// A picture is too bright if its median is above this level.
+const TOO_BRIGHT_LEVEL: f32 = 248.0;
+
 /// A face as it was seen.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sighting {
@@ -41,7 +50,7 @@ pub(crate) fn see(picture: &Picture, calibration: &Calibration) -> Result<Sighti
             (0..9).map(|sticker| Patch::sample(picture, &grid, sticker)).collect::<Option<_>>()?;
         Some(Sighting { corners: grid.corners(), size: picture.size(), stickers: stickers.try_into().ok()? })
     });
-    let seen = found.ok_or_else(|| why_not(picture))?;
+    let seen = found.ok_or_else(|| diagnose_no_face(picture))?;
     Ok(if mirrored { seen.mirrored() } else { seen }.turned((rotation / 90) as u8))
 }
 
@@ -50,12 +59,12 @@ pub(crate) fn look_of_faces(faces: &[Sighting; 6]) -> Look {
     (0..).step_by(9).zip(faces).fold(Look::EMPTY, |look, (first, face)| look.and(&face.at(first..)))
 }
 
-fn why_not(picture: &Picture) -> NoFace {
-    let sparse = picture.kept().0.pixels().step_by(7);
+fn diagnose_no_face(picture: &Picture) -> NoFace {
+    let sparse = picture.kept().0.pixels().step_by(BRIGHTNESS_STRIDE);
     let mut brightness: Vec<f32> = sparse.map(|pixel| f32::from(level(pixel.0))).collect();
-    if brightness.is_empty() || quantile(&mut brightness, 0.98) < 40.0 {
+    if brightness.is_empty() || quantile(&mut brightness, HIGHLIGHT_QUANTILE) < TOO_DARK_LEVEL {
         NoFace::TooDark
-    } else if quantile(&mut brightness, 0.5) > 248.0 {
+    } else if quantile(&mut brightness, 0.5) > TOO_BRIGHT_LEVEL {
         NoFace::TooBright
     } else {
         NoFace::NoCube

@@ -1,4 +1,4 @@
-//! A cube that was read, and what its scan taught about its colours.
+//! A reading is a cube that was read from a scan, together with the colours that were learned from that scan.
 
 use super::colour::search::Fit;
 use super::colour::{self, Model, Samples};
@@ -64,7 +64,7 @@ impl Reading {
             false => clear == Places::ALL,
         };
         let confidence = margins.map(|margin| 1.0 / (1.0 + (-margin).exp()));
-        let centres_seen = colour::centres::are_seen(scan, &fit.model);
+        let centres_seen = colour::rig::centres::are_seen(scan, &fit.model);
         Reading { cube, confidence, is_plain, overruled: Places::NONE, centres_seen, model: fit.model.clone() }
     }
 
@@ -127,7 +127,7 @@ impl Reading {
         let is_confirmed = |&at: &usize| {
             let is_undisputed = rivals.iter().all(|(other, _)| other[at] == expected[at]);
             let is_shown = face[at].is_some() && !wanted.is_washed_out[at];
-            wanted.is_plausible && is_shown && wanted.strains[at] < AGREES_WITHIN && is_undisputed
+            wanted.is_plausible && is_shown && wanted.excess_costs[at] < AGREES_WITHIN && is_undisputed
         };
         Comparison { agreement, confirmed: (0..9).filter(is_confirmed).map(|at| 9 * side.index() + at).collect() }
     }

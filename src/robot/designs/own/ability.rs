@@ -1,12 +1,12 @@
-//! Whether a graph can do all that a run asks of it.
+//! Checks that a builder's own mechanism can do everything that a run needs.
 
 use std::collections::BTreeSet;
 
 use crate::cube::{Face, Orientation, Places};
+use crate::robot::collision::Collision;
 use crate::robot::graph::Graph;
 use crate::robot::mechanism::Pose;
-use crate::robot::path::Path;
-use crate::robot::rule::Collision;
+use crate::robot::trajectory::path::Path;
 
 /// The poses that steps without a twist lead to.
 fn poses_from(graph: &Graph, start: Pose) -> Vec<Pose> {
@@ -27,7 +27,7 @@ fn listed(faces: impl Iterator<Item = Face>) -> Option<String> {
 }
 
 /// What it cannot do, as the rest of a sentence about its steps.
-pub(super) fn lack(graph: &Graph) -> Option<String> {
+pub(super) fn missing_ability(graph: &Graph) -> Option<String> {
     let described = |stance: usize| {
         let angles = graph.joints.iter().zip(&graph.stances[stance].at).filter(|(joint, _)| joint.travel_deg.is_some());
         angles.map(|(joint, angle)| format!("the {} at {angle}", joint.name)).collect::<Vec<_>>().join(" and ")

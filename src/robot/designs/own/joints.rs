@@ -1,9 +1,9 @@
-//! The joints of a builder's own mechanism, and where they must never be.
+//! Reads the joints of a builder's own mechanism from the config, and the positions in which they would collide.
 
 use serde::Deserialize;
 
+use crate::robot::collision::{Collision, Condition};
 use crate::robot::joint::{self, Joint, Role, UsualMotor};
-use crate::robot::rule::{Collision, Condition};
 use crate::settings::{Invalid, Section, suggest, word};
 
 const MOST_JOINTS: usize = 16;

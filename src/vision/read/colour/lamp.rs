@@ -37,6 +37,9 @@ const AXES: [[f32; PARTS]; PARTS] = [
     [0.0, 0.0, 0.0, 0.0, 0.0, 1.0],
 ];
 
+/// The share of the usual spread that is allowed even to a camera that has been steady.
+const MIN_SPREAD_SHARE: f32 = 0.6;
+
 /// The gain of red, green and blue, the slope across and down, and the sheen.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lamp([f32; PARTS]);
@@ -101,7 +104,7 @@ impl Spread {
     pub fn like(lamps: &[Lamp], gloss: f32) -> Spread {
         Spread(array::from_fn(|axis| {
             let seen: f32 = lamps.iter().map(|lamp| lamp.along(axis).powi(2)).sum();
-            (seen / (lamps.len() - 1) as f32 + (0.6 * Spread::usual(gloss).0[axis]).powi(2)).sqrt()
+            (seen / (lamps.len() - 1) as f32 + (MIN_SPREAD_SHARE * Spread::usual(gloss).0[axis]).powi(2)).sqrt()
         }))
     }
 
@@ -114,7 +117,7 @@ impl Spread {
     }
 
     /// Pulls the lamp whose steps begin at unknown `first` towards plain light, as its cost does.
-    pub fn hold<const N: usize>(&self, problem: &mut LeastSquares<N>, first: usize, lamp: &Lamp) {
+    pub fn add_prior<const N: usize>(&self, problem: &mut LeastSquares<N>, first: usize, lamp: &Lamp) {
         let weight = (LAMP_FREEDOM + PARTS as f32) / (LAMP_FREEDOM + self.misfit(lamp));
         for (axis, spread) in self.0.into_iter().enumerate() {
             let terms: [_; PARTS] = array::from_fn(|part| (first + part, AXES[axis][part] / spread));

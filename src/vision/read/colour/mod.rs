@@ -5,9 +5,6 @@
 //! A cost is a negative log-likelihood: of two explanations that differ by 3, the cheaper is 20
 //! times as likely.
 
-pub(in crate::vision) mod centres;
-pub(in crate::vision) mod familiar;
-pub(in crate::vision) mod known;
 mod lamp;
 pub(in crate::vision) mod legal;
 mod model;
@@ -41,7 +38,7 @@ pub(in crate::vision) fn likeliest(costs: &[f32; 6]) -> usize {
 }
 
 /// How much more `colour` costs than the one that the sticker looks most like.
-pub(in crate::vision) fn strain(costs: &[f32; 6], colour: usize) -> f32 {
+pub(in crate::vision) fn excess_cost(costs: &[f32; 6], colour: usize) -> f32 {
     costs[colour] - costs[likeliest(costs)]
 }
 

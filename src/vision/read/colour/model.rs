@@ -1,15 +1,15 @@
-//! The colours of one scan: a sticker looks like its colour's mean under its face's lamp.
+//! The colour model of one scan. A sticker is expected to show its colour's mean, as lit by its face's lamp.
 
 use std::array;
 use std::sync::Arc;
 
-use super::familiar::Offsets;
 use super::lamp::{self, Lamp, Spread};
 use super::palette::{Order, best_order};
+use super::rig::learned::Offsets;
 use super::sample::{Appearance, Expected, Log, Match, Scatter, Space, below_white, dot, minus, plus};
 use super::samples::{Cell, Samples};
 use super::scatter;
-use super::{ColourCosts, Labels, likeliest, strain};
+use super::{ColourCosts, Labels, excess_cost, likeliest};
 use crate::vision::Rgb;
 use crate::vision::grid::CENTRE;
 use crate::vision::linear::{LeastSquares, quantile};
@@ -36,6 +36,11 @@ const MAX_CENTRE_DISTANCE: f32 = 8.0;
 /// The most that its light may cost: twelve times the camera's usual stray.
 const MAX_LAMP_COST: f32 = 19.0;
 
+/// The quantile of paleness among a colour's stickers that stands for that colour without haze.
+const DEEP_QUANTILE: f32 = 0.2;
+/// The weight that holds a colour's mean where it is, which matters when no sticker has that colour.
+const MEAN_DAMPING: f32 = 0.1;
+
 #[derive(Clone, Debug)]
 pub(in crate::vision) struct Model {
     means: [Log; 6],
@@ -49,7 +54,7 @@ pub(in crate::vision) struct Model {
 }
 
 /// The six colours under one lamp.
-struct Lit<'a> {
+struct LitColours<'a> {
     colours: [Expected; 6],
     lamp: Lamp,
     bulge: f32,
@@ -57,7 +62,7 @@ struct Lit<'a> {
     offsets: Option<&'a [[Log; 6]]>,
 }
 
-impl Lit<'_> {
+impl LitColours<'_> {
     fn expected(&self, place: usize, colour: usize) -> Expected {
         let shift = self.lamp.shift_at(place, self.bulge);
         match self.offsets {
@@ -88,7 +93,7 @@ pub(in crate::vision) struct FaceFit {
     /// What each sticker looks most like in this explanation's light.
     pub likeliest: [usize; 9],
     /// How much more each sticker costs as its given colour than as that one.
-    pub strains: [f32; 9],
+    pub excess_costs: [f32; 9],
     /// Those that glare has washed out so far that they would pass for another colour as well.
     pub is_washed_out: [bool; 9],
     /// Whether the stickers are near their colours, in a light that this camera could give. The
@@ -131,16 +136,16 @@ impl Model {
         self.means.map(|mean| self.space.rgb(mean))
     }
 
-    fn under(&self, lamp: Lamp, face: usize) -> Lit<'_> {
+    fn under(&self, lamp: Lamp, face: usize) -> LitColours<'_> {
         let below_white = below_white(&self.means);
         let lit = |colour: usize| plus(self.means[colour], lamp.gain(below_white[colour]));
         let colours =
             array::from_fn(|colour| Expected::new(lit(colour), below_white[colour], self.scatter, self.space));
         let offsets = self.offsets.as_ref().and_then(|all| all.chunks(9).nth(face));
-        Lit { colours, lamp, bulge: self.bulge, offsets }
+        LitColours { colours, lamp, bulge: self.bulge, offsets }
     }
 
-    fn faces(&self) -> [Lit<'_>; 7] {
+    fn faces(&self) -> [LitColours<'_>; 7] {
         array::from_fn(|face| self.under(self.lamps[face], face))
     }
 
@@ -190,7 +195,7 @@ impl Model {
         let all: Vec<(usize, f32)> = scan.seen().map(paleness).collect();
         let deep = |colour: usize| {
             let own = all.iter().filter(|(at, _)| labels[*at] == colour).map(|&(_, paleness)| paleness);
-            quantile(&mut own.collect::<Vec<_>>(), 0.2)
+            quantile(&mut own.collect::<Vec<_>>(), DEEP_QUANTILE)
         };
         all.iter().filter(|&&(at, paleness)| paleness > deep(labels[at]) + PALER).map(|&(at, _)| at).collect()
     }
@@ -234,13 +239,13 @@ impl Model {
             lamp::observe(&mut problem, unknowns, place, below_white[colour], &found);
         }
         for (face, lamp) in self.lamps.iter().enumerate() {
-            Spread::usual(self.scatter.gloss).hold(&mut problem, lamp::PARTS * face, lamp);
+            Spread::usual(self.scatter.gloss).add_prior(&mut problem, lamp::PARTS * face, lamp);
         }
         problem.observe(&[(BULGE, 1.0)], -self.bulge, USUAL_BULGE.powi(-2));
         // A colour that no sticker has stays where it is, and a clipped one does not drift far past white.
         let white = self.space.log([255; 3])[0];
         for (unknown, &mean) in (FIRST_MEAN..).zip(self.means.as_flattened()) {
-            let (step, weight) = if mean > white { (white - mean, PAST_WHITE.powi(-2)) } else { (0.0, 0.1) };
+            let (step, weight) = if mean > white { (white - mean, PAST_WHITE.powi(-2)) } else { (0.0, MEAN_DAMPING) };
             problem.observe(&[(unknown, 1.0)], step, weight);
         }
         let Some(steps) = problem.solve() else { return };
@@ -275,7 +280,7 @@ impl Model {
                 let found = lit.compare(cell, at, colours[at]);
                 lamp::observe(&mut problem, (0, None), at, below_white[colours[at]], &found);
             }
-            spread.hold(&mut problem, 0, &lamp);
+            spread.add_prior(&mut problem, 0, &lamp);
             lamp.adjust(&problem.solve().unwrap_or_default());
         }
         let lit = self.under(lamp, side);
@@ -288,7 +293,7 @@ impl Model {
         FaceFit {
             cost: (0..9).map(|at| costs[at][colours[at]]).sum::<f32>() + spread.cost(&lamp),
             likeliest: costs.each_ref().map(likeliest),
-            strains: array::from_fn(|at| strain(&costs[at], colours[at])),
+            excess_costs: array::from_fn(|at| excess_cost(&costs[at], colours[at])),
             is_washed_out: array::from_fn(|at| {
                 let is_glared =
                     cells[at].is_some_and(|cell| lit.compare(&cell, at, colours[at]).look == Appearance::Glared);
@@ -308,7 +313,10 @@ impl Model {
     /// The colours that a face seems to have, if its light is such that the sticker at `probe` has `colour`.
     pub fn colours_if(&self, side: usize, face: &[Option<Patch>; 9], probe: usize, colour: usize) -> [usize; 9] {
         let seen = face[probe].map_or(self.means[colour], |patch| self.space.log(patch.colour));
-        let lit = Lit { bulge: 0.0, ..self.under(Lamp::even(minus(seen, self.unlit(9 * side + probe, colour))), side) };
+        let lit = LitColours {
+            bulge: 0.0,
+            ..self.under(Lamp::even(minus(seen, self.unlit(9 * side + probe, colour))), side)
+        };
         array::from_fn(|at| face[at].map_or(0, |patch| likeliest(&lit.price(&Cell::new(patch, self.space), at))))
     }
 }

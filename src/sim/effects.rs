@@ -1,0 +1,22 @@
+//! The effects that a builder's own mechanism has on the cube, as its config describes them. The simulator has no
+//! physical model of such a mechanism.
+
+use crate::cube::{Face, Move};
+
+/// For each part, the angle at which it must be, if any.
+pub(crate) type Posture = Vec<Option<f64>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Habit {
+    pub when: Posture,
+    /// The part at each of whose positive quarter turns it happens. `None`: it happens as the posture is reached.
+    pub turning: Option<usize>,
+    pub effect: Vec<Move>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Habits {
+    /// The first that fits counts.
+    pub effects: Vec<Habit>,
+    pub views: Vec<(Posture, Face)>,
+}
