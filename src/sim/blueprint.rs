@@ -1,7 +1,7 @@
 //! A blueprint describes how a simulated robot is built, in plain numbers.
 
 use super::body::Shape;
-use super::effects::Habits;
+use super::effects::Effects;
 use super::part::Part;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
@@ -17,7 +17,7 @@ pub(crate) enum Firmware {
 
 /// In its texts, `{turns}` stands for some words and `{count}` for a number.
 #[derive(Clone, Default)]
-pub(crate) struct Speech {
+pub(crate) struct SketchProtocol {
     /// Each word, and the axes that it turns by so many quarters.
     pub words: Vec<(String, Vec<(usize, i32)>)>,
     pub line: String,
@@ -32,14 +32,14 @@ pub(crate) struct Blueprint {
     pub shape: &'static Shape,
     pub parts: Vec<Part>,
     /// All that is known of a builder's own mechanism.
-    pub habits: Habits,
+    pub effects: Effects,
     pub firmware: Option<Firmware>,
     /// How many axes its firmware is built with, from X on. Marlin's seventh is its first extruder.
     pub board_axes: usize,
     /// What a sketch understands and says.
-    pub speech: Speech,
+    pub sketch_protocol: SketchProtocol,
     /// FluidNC's config is invalid, or grblHAL's emergency stop is active.
-    pub board_unfit: bool,
+    pub board_faulted: bool,
     /// The least and greatest pulse that a Maestro's channels are set to allow.
     pub channel_limits_us: [f64; 2],
     /// Without its light the camera has half as much.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::effects::Habits;
+use super::effects::Effects;
 use super::part::Part;
 use crate::cube::{Face, Layer, Move, Stickers};
 
@@ -55,7 +55,7 @@ pub(crate) struct Body {
 }
 
 /// The parts, their angles, and their habits.
-pub(super) struct Parts<'a>(pub &'a [Part], pub &'a [f64], pub &'a Habits);
+pub(super) struct Parts<'a>(pub &'a [Part], pub &'a [f64], pub &'a Effects);
 
 impl Parts<'_> {
     pub fn index(&self, name: [&str; 2]) -> usize {

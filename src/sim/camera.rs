@@ -108,7 +108,7 @@ fn draw_face(Scene { view, beneath, light, shrunk_by, tilt_deg, slant, .. }: Sce
 }
 
 /// Starts the stream of the camera with this number, which runs until its pipe is closed. `exposure` is 1 for the usual.
-pub(crate) fn film(world: &SharedWorld, camera: usize, exposure: f64) -> io::Result<OwnedFd> {
+pub(crate) fn start_camera(world: &SharedWorld, camera: usize, exposure: f64) -> io::Result<OwnedFd> {
     if world.lock().camera_fault == Some(CameraFault::Unplugged) {
         return Err(io::ErrorKind::NotFound.into());
     }

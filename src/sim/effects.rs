@@ -4,19 +4,19 @@
 use crate::cube::{Face, Move};
 
 /// For each part, the angle at which it must be, if any.
-pub(crate) type Posture = Vec<Option<f64>>;
+pub(crate) type RequiredAngles = Vec<Option<f64>>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Habit {
-    pub when: Posture,
+pub(crate) struct EffectRule {
+    pub when: RequiredAngles,
     /// The part at each of whose positive quarter turns it happens. `None`: it happens as the posture is reached.
     pub turning: Option<usize>,
     pub effect: Vec<Move>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Habits {
+pub(crate) struct Effects {
     /// The first that fits counts.
-    pub effects: Vec<Habit>,
-    pub views: Vec<(Posture, Face)>,
+    pub effects: Vec<EffectRule>,
+    pub views: Vec<(RequiredAngles, Face)>,
 }

@@ -15,11 +15,11 @@ mod shapes;
 mod wires;
 mod world;
 
-pub(crate) use blueprint::{Blueprint, Speech};
+pub(crate) use blueprint::{Blueprint, SketchProtocol};
 pub(crate) use boards::sketch::SKETCH_STEPS_PER_DEGREE;
 pub(crate) use body::Shape;
-pub(crate) use camera::film;
-pub(crate) use effects::{Habit, Habits, Posture};
+pub(crate) use camera::start_camera;
+pub(crate) use effects::{EffectRule, Effects, RequiredAngles};
 #[cfg(test)]
 pub(crate) use flaws::Flaw;
 pub(crate) use part::{Actuator, HomeSwitch, Part, ServoLine};

@@ -56,7 +56,7 @@ impl Robot {
     /// A robot whose board runs real firmware, built for this computer as `docs/testing.md` says.
     #[cfg(test)]
     pub fn with_firmware(blueprint: Blueprint, program: &std::path::Path) -> io::Result<Robot> {
-        let bridge = super::boards::bridge::Bridge::start(program, blueprint.board_unfit)?;
+        let bridge = super::boards::bridge::Bridge::start(program, blueprint.board_faulted)?;
         let world = SharedWorld::new(blueprint);
         Ok(Robot { board: Some(Port::open(&world, bridge)?), program: None, world })
     }

@@ -31,7 +31,7 @@ const SERVO_PERIODS_US: Range<f64> = 15_000.0..25_000.0;
 
 impl World {
     /// A person takes out what is there, and puts `cube` in. Slack jaws can be prised open.
-    pub fn hand_in(&mut self, cube: Option<Stickers>) {
+    pub fn insert_cube(&mut self, cube: Option<Stickers>) {
         let mut jaws =
             self.blueprint.parts.iter().zip(&self.goals_deg).filter(|(part, _)| part.marks_deg.contains_key("load"));
         let is_locked = self.body.is_gripped && jaws.any(|(part, goal)| self.holds(part, *goal));

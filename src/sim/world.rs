@@ -135,7 +135,8 @@ impl World {
     }
 
     pub(super) fn follow(&mut self) {
-        self.body.follow(self.blueprint.shape, &Parts(&self.blueprint.parts, &self.angles_deg, &self.blueprint.habits));
+        self.body
+            .follow(self.blueprint.shape, &Parts(&self.blueprint.parts, &self.angles_deg, &self.blueprint.effects));
     }
 
     pub(super) fn shift(&mut self, part: usize, by_deg: f64) {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
-use super::step_effects::habits;
+use super::step_effects::effects;
 use crate::cube::{FaceMove, Orientation};
 use crate::hardware::drivers::command::ProgramMotor;
 use crate::hardware::drivers::servo::motion::{ServoMotor, Socket};
@@ -14,7 +14,7 @@ use crate::hardware::drivers::stepper::motion::PinStepper;
 use crate::hardware::drivers::{BoardAxis, Direction, Motor};
 use crate::robot::{Joint, Mechanism, Step};
 use crate::run::Description;
-use crate::sim::{Actuator, Blueprint, HomeSwitch, Part, SKETCH_STEPS_PER_DEGREE, ServoLine, Shape, Speech};
+use crate::sim::{Actuator, Blueprint, HomeSwitch, Part, SKETCH_STEPS_PER_DEGREE, ServoLine, Shape, SketchProtocol};
 
 /// How far a turntable or a wrist can go past its travel.
 const END_STOP_DEG: f64 = 10.0;
@@ -48,20 +48,20 @@ pub(crate) fn blueprint(shape: &'static Shape, description: &Description, time_s
     Some(Blueprint {
         shape,
         parts: mechanism.joints().iter().zip(&wiring.motors).map(part).collect::<Option<_>>()?,
-        habits: habits(mechanism),
+        effects: effects(mechanism),
         board_axes: wiring
             .motors
             .iter()
             .filter_map(Motor::drive)
             .map(|axis: &BoardAxis| axis.index + 1)
             .fold(3, usize::max),
-        speech: wiring
+        sketch_protocol: wiring
             .motors
             .iter()
             .find_map(Motor::drive)
-            .map(|dialect| speech(dialect, mechanism))
+            .map(|dialect| sketch_protocol(dialect, mechanism))
             .unwrap_or_default(),
-        board_unfit: false,
+        board_faulted: false,
         channel_limits_us: [64.0, 3_280.0],
         lamp_pin: description.lamp.map(|lamp| lamp.pin),
         firmware: wiring.uses_board().then(|| wiring.board.kind.parse()).transpose().ok()?,
@@ -90,7 +90,7 @@ pub(crate) fn fit_to(mut blueprint: Blueprint, description: &Description) -> Blu
 }
 
 /// A sketch that takes the description's word for each of its steps.
-fn speech(dialect: &Dialect, mechanism: &Mechanism) -> Speech {
+fn sketch_protocol(dialect: &Dialect, mechanism: &Mechanism) -> SketchProtocol {
     let word = |step: &Step| {
         let turns = Orientation::HOME.after_all(&step.effect).1;
         let faces = mechanism.driven_faces();
@@ -99,7 +99,7 @@ fn speech(dialect: &Dialect, mechanism: &Mechanism) -> Speech {
         (dialect.word(&turns), turns.iter().filter_map(axis).collect())
     };
     let Dialect { line, ready, done, stop, stopped, .. } = dialect.clone();
-    Speech { words: mechanism.all_steps().map(word).collect(), line, ready, done, stop, stopped }
+    SketchProtocol { words: mechanism.all_steps().map(word).collect(), line, ready, done, stop, stopped }
 }
 
 fn end_stops(joint: &Joint, motor: &Motor) -> Option<[f64; 2]> {

@@ -116,7 +116,7 @@ pub(crate) struct SimulatedCamera(pub SharedWorld, pub usize);
 impl FrameSource for SimulatedCamera {
     fn open(&mut self, controls: Controls) -> Result<Stream, Failure> {
         gets_through(&self.0, PanicIn::Camera);
-        let frames = sim::film(&self.0, self.1, controls.exposure_factor.unwrap_or(1.0));
+        let frames = sim::start_camera(&self.0, self.1, controls.exposure_factor.unwrap_or(1.0));
         let frames =
             frames.map_err(|error| Failure::new(Code::Camera, format!("the simulated camera is away: {error}")))?;
         Ok(Stream::new("the simulated camera".to_owned(), frames))

@@ -100,7 +100,7 @@ impl Simulation {
     pub fn insert(&self, cube: Cube, smudged: bool) {
         let Some(SimulatedRobot { robot, .. }) = self.robot() else { return };
         let mut world = robot.world.lock();
-        world.hand_in(Some(cube.stickers()));
+        world.insert_cube(Some(cube.stickers()));
         if smudged {
             world.body.smudge();
         }

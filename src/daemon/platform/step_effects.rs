@@ -2,19 +2,19 @@
 
 use crate::cube::{Move, Orientation};
 use crate::robot::{Leg, Mechanism, Step};
-use crate::sim::{Habit, Habits, Posture};
+use crate::sim::{EffectRule, Effects, RequiredAngles};
 
 /// The joints at `angles`, leaving out those that turn the cube.
-fn posture(mechanism: &Mechanism, angles: &[f64]) -> Posture {
+fn required_angles(mechanism: &Mechanism, angles: &[f64]) -> RequiredAngles {
     mechanism.joints().iter().zip(angles).map(|(joint, &angle)| (!joint.turns_cube()).then_some(angle)).collect()
 }
 
 /// Each with the number of quarter turns from which it was read. A step's effect goes with the first
 /// joint that it leaves turned, or else with its farthest stroke.
-fn of_step(mechanism: &Mechanism, step: &Step, legs: &[Leg]) -> Vec<(i32, Habit)> {
+fn of_step(mechanism: &Mechanism, step: &Step, legs: &[Leg]) -> Vec<(i32, EffectRule)> {
     let (Some(first), Some(last)) = (legs.first(), legs.last()) else { return Vec::new() };
     let most = |size: &dyn Fn(&Leg) -> f64| legs.iter().max_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(first);
-    let mut habits = Vec::new();
+    let mut effects = Vec::new();
     let mut effect = step.effect.clone();
     for joint in (0..first.from.len()).filter(|&joint| mechanism.joints()[joint].turns_cube()) {
         let quarters = ((last.to[joint] - first.from[joint]) / 90.0).round() as i32;
@@ -24,27 +24,29 @@ fn of_step(mechanism: &Mechanism, step: &Step, legs: &[Leg]) -> Vec<(i32, Habit)
             _ => Move::new(turn.layer(), i32::from(turn.quarters()) / 2),
         };
         if quarters != 0 {
-            let when = posture(mechanism, &most(&|leg| (leg.to[joint] - leg.from[joint]).abs()).from);
+            let when = required_angles(mechanism, &most(&|leg| (leg.to[joint] - leg.from[joint]).abs()).from);
             let effect = std::mem::take(&mut effect).into_iter().filter_map(a_quarter).collect();
-            habits.push((quarters.abs(), Habit { when, turning: Some(joint), effect }));
+            effects.push((quarters.abs(), EffectRule { when, turning: Some(joint), effect }));
         }
     }
-    let when =
-        posture(mechanism, &most(&|leg| posture(mechanism, &leg.to).iter().flatten().map(|deg| deg.abs()).sum()).to);
-    habits.extend((!effect.is_empty()).then_some((0, Habit { when, turning: None, effect })));
-    habits
+    let when = required_angles(
+        mechanism,
+        &most(&|leg| required_angles(mechanism, &leg.to).iter().flatten().map(|deg| deg.abs()).sum()).to,
+    );
+    effects.extend((!effect.is_empty()).then_some((0, EffectRule { when, turning: None, effect })));
+    effects
 }
 
-pub(crate) fn habits(mechanism: &Mechanism) -> Habits {
+pub(crate) fn effects(mechanism: &Mechanism) -> Effects {
     let mut effects = Vec::new();
     let mut views = Vec::new();
     for stance in 0..mechanism.stances() {
         let steps = mechanism.steps_from(stance).iter();
         effects.extend(steps.flat_map(|step| of_step(mechanism, step, &mechanism.legs_of(stance, step))));
         let sides = mechanism.views(stance).iter().filter_map(|view| view.as_face(Orientation::HOME));
-        views.extend(sides.map(|(side, _)| (posture(mechanism, mechanism.angles(stance)), side)));
+        views.extend(sides.map(|(side, _)| (required_angles(mechanism, mechanism.angles(stance)), side)));
     }
     // Half a turn does not tell which way its quarters go.
     effects.sort_by_key(|(quarters, _)| *quarters);
-    Habits { effects: effects.into_iter().map(|(_, habit)| habit).collect(), views }
+    Effects { effects: effects.into_iter().map(|(_, rule)| rule).collect(), views }
 }

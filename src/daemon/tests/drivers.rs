@@ -23,7 +23,7 @@ fn fluidnc_makes_no_move_of_the_line_that_outlives_a_reset() {
 fn an_invalid_fluidnc_config_and_grblhal_s_emergency_stop_are_named() {
     for (name, words) in [("fluidnc", "Direction pin must be configured"), ("grblhal", "emergency-stop input")] {
         let began = Instant::now();
-        let bench = Bench::on(Workshop::new(preset(name), |robot| robot.board_unfit = true));
+        let bench = Bench::on(Workshop::new(preset(name), |robot| robot.board_faulted = true));
         assert!(bench.obstacle().contains(words), "{}", bench.obstacle());
         let traffic = bench.rig().ports.traffic.since(began);
         assert!(traffic.contains("<Alarm") && !traffic.contains("<Idle"), "the alarm was cleared: {traffic}");

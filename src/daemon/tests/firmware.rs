@@ -109,7 +109,7 @@ fn unfit_boards_are_named() {
         [("fluidnc", "config.yaml is invalid (Configuration error"), ("grblhal", "emergency-stop input")]
     {
         let began = Instant::now();
-        let bench = bench(name, |robot| robot.board_unfit = true);
+        let bench = bench(name, |robot| robot.board_faulted = true);
         wait_for(words, || bench.controller.status().reason.is_some_and(|reason| reason.message.contains(words)));
         let traffic = bench.rig().ports.traffic.since(began);
         assert!(!traffic.contains("<Idle"), "the alarm was cleared: {traffic}");

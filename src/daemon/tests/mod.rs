@@ -145,7 +145,7 @@ impl Workshop {
     }
 
     pub fn insert(&self, cube: Option<Stickers>) {
-        self.world().hand_in(cube);
+        self.world().insert_cube(cube);
     }
 
     pub fn config_file(&self) -> PathBuf {

@@ -71,7 +71,7 @@ impl Program for Bridge {
         let whole = self.pins.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         String::from_utf8_lossy(self.pins.drain(..whole).as_slice()).lines().for_each(|line| follow_pin(line, world));
         let limits: u8 = (0..6).map(|axis| u8::from(world.limit_closed(axis)) << axis).sum();
-        self.inputs.write_all_at(&[limits | u8::from(world.blueprint.board_unfit) << 7], 0).unwrap();
+        self.inputs.write_all_at(&[limits | u8::from(world.blueprint.board_faulted) << 7], 0).unwrap();
         out.extend((!said.is_empty()).then(|| String::from_utf8_lossy(&said).into_owned()));
         false
     }

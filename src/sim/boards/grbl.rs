@@ -92,7 +92,7 @@ impl Grbl {
             settings,
             queue: Queue::default(),
             mode: Mode::Ready,
-            unfit: blueprint.board_unfit,
+            unfit: blueprint.board_faulted,
             received: Vec::new(),
             feed: 0.0,
             dwell_s: None,

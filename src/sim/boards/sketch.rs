@@ -22,21 +22,21 @@ pub(in crate::sim) struct Sketch {
 impl Sketch {
     /// Takes the line that has been received, if it is whole.
     fn take_line(&mut self, world: &World) -> Option<()> {
-        let speech = &world.blueprint.speech;
-        let (opening, closing) = speech.line.split_once("{turns}")?;
+        let sketch_protocol = &world.blueprint.sketch_protocol;
+        let (opening, closing) = sketch_protocol.line.split_once("{turns}")?;
         let (closing, last) = closing.split_once("{count}").unwrap_or(("", closing));
         let body = self.received.strip_suffix(last)?.split_once(opening.rsplit("{count}").next()?)?.1;
         let turns = body.rsplit_once(closing)?.0;
         let mut rest = turns;
         while let Some(first) = rest.chars().next() {
-            let known = speech.words.iter().filter(|(word, _)| rest.starts_with(word));
+            let known = sketch_protocol.words.iter().filter(|(word, _)| rest.starts_with(word));
             let word = known.max_by_key(|(word, _)| word.len());
             self.waiting.extend(word.map(|(_, turns)| turns.clone()));
             rest = &rest[word.map_or(first.len_utf8(), |(word, _)| word.len())..];
         }
         self.waiting.front()?;
         let count = self.waiting.iter().map(Vec::len).sum::<usize>().to_string();
-        self.answer = Some(speech.done.replace("{count}", &count).replace("{turns}", turns));
+        self.answer = Some(sketch_protocol.done.replace("{count}", &count).replace("{turns}", turns));
         self.received.clear();
         Some(())
     }
@@ -50,16 +50,19 @@ impl Program for Sketch {
     fn restart(&mut self, world: &mut World, out: &mut Vec<String>) {
         *self = Sketch::default();
         world.board_powered = false;
-        out.push(world.blueprint.speech.ready.clone());
+        out.push(world.blueprint.sketch_protocol.ready.clone());
     }
 
     fn receive(&mut self, byte: u8, world: &mut World, _: &mut Vec<String>) {
         self.received.push(char::from(byte));
-        let speech = &world.blueprint.speech;
-        if !speech.stop.is_empty() && self.received.ends_with(&speech.stop) {
+        let sketch_protocol = &world.blueprint.sketch_protocol;
+        if !sketch_protocol.stop.is_empty() && self.received.ends_with(&sketch_protocol.stop) {
             self.received.clear();
             self.waiting.clear();
-            self.answer.iter_mut().filter(|_| !speech.stopped.is_empty()).for_each(|it| it.clone_from(&speech.stopped));
+            self.answer
+                .iter_mut()
+                .filter(|_| !sketch_protocol.stopped.is_empty())
+                .for_each(|it| it.clone_from(&sketch_protocol.stopped));
         }
         self.take_line(world);
     }
