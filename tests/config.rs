@@ -44,7 +44,7 @@ fn a_config_that_cannot_work_is_refused_with_its_line_key_and_reason() {
         ("[robot]\nmechanism = 'four-grippers'\n[motors.down_wrist]\ndriver = 'board'\naxis = 'X'", 4, "turn together"),
         ("[camera]\nkind = 'command'", 1, "`camera.command` is missing"),
         ("[board]\nport = “/dev/ttyACM0”", 2, "straight quotes"),
-        ("[web]\nlisten = '0.0.0.0:8080'", 2, "needs a `web.token`"),
+        ("[web]\nlisten = '0.0.0.0:8080'", 2, "needs a token"),
         ("[web]\ntoken = 'abc'", 2, "at least 12"),
         ("[motors.gripper]\nreversd = true", 2, "did you mean `reversed`?"),
         ("[motors.gripper]\nsteps_per_degree = \"10\"", 2, "without quotes"),
@@ -192,6 +192,8 @@ fn a_new_token_opens_the_page_to_the_network_and_keeps_the_comments() {
         sandbox.json(&["link", "--new-token", "--config", "robot.toml"]).row()["url"].as_str().unwrap().to_owned();
     let text = std::fs::read_to_string(sandbox.path("robot.toml")).unwrap();
     assert!(text.starts_with("# mine\r\n") && text.contains("\"0.0.0.0:9000\" # here\r\n"), "{text}");
-    assert!(text.contains(url.split_once(":9000/?token=").unwrap().1));
+    let token = url.split_once(":9000/?token=").unwrap().1;
+    assert!(!text.contains(token));
+    assert!(std::fs::read_to_string(sandbox.path("robot.toml.tokens")).unwrap().contains(token));
     assert_eq!(sandbox.json(&["check", "--config", "robot.toml"]).status, 0);
 }

@@ -2,9 +2,11 @@
 
 mod common;
 
+use std::io::Cursor;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use common::daemon::{Daemon, QUICK};
 use common::{Sandbox, project_file};
 use serde_json::{Value, json};
@@ -78,7 +80,7 @@ fn with_no_config_only_set_up_is_served_behind_a_token_that_lasts() {
     changes["board.port"] = "no-board".into();
     changes["camera.device"] = "no-camera".into();
     let saved = owner.post("config", json!({ "preset": "cubebot", "changes": changes }));
-    assert_eq!((&saved["in_force"], &saved["values"]["web"]["token"]), (&json!(true), &json!(token)));
+    assert!(saved["in_force"] == true && !saved.to_string().contains(&token), "{saved}");
     owner.reach("starting");
     let is_the_board = |row: &Value| row["result"] == "failed" && row["message"].as_str().unwrap().contains("no-board");
     owner.until("doctor", |rows| rows.as_array().unwrap().iter().any(is_the_board));
@@ -105,7 +107,7 @@ fn the_page_goes_from_nothing_through_the_first_checks_to_a_solve() {
     changes["button"] = Value::Null;
     owner.post("config", json!({ "preset": "cubebot", "changes": changes }));
     owner.post("checks", json!({}));
-    assert_eq!(owner.ask("POST", "config", json!({})).0, 409);
+    assert_eq!(owner.post("config", json!({ "changes": { "robot.speed_percent": 95 } }))["in_force"], false);
     let mut stopped = false;
     let ended = loop {
         let wants_a_stop = |it: &Value| !stopped && it["awaits"] == "stop";
@@ -118,6 +120,7 @@ fn the_page_goes_from_nothing_through_the_first_checks_to_a_solve() {
         }
     };
     assert_eq!((stopped, &ended["changes"]), (true, &json!([])), "{ended}");
+    owner.until("config", |config| config["in_force"] == true && config["values"]["robot"]["speed_percent"] == 95);
     owner.reach("idle");
     let run = owner.post("solve", json!({ "wait": true, "speed_percent": 90 }));
     assert_eq!(
@@ -185,11 +188,16 @@ fn a_visitor_may_do_what_the_description_says_and_nothing_else() {
         }
     }
     may_post.sort_unstable();
-    assert_eq!(may_post, ["read", "scramble", "solve", "stop", "tutor"]);
+    assert_eq!(may_post, ["cube", "read", "scramble", "solve", "stop", "tutor"]);
     owner.reach("idle");
     assert_eq!(visitor.ask("POST", "solve", json!({ "paused": true })).0, 403);
     let id = visitor.post("scramble", json!({ "moves": 2, "wait": true }))["id"].clone();
-    assert!(!visitor.get(&format!("runs/{id}/config.toml")).to_string().contains("0123456789"));
+    assert!(!owner.get(&format!("runs/{id}/config.toml")).as_str().unwrap().contains("0123456789"));
+    assert_eq!(visitor.ask("GET", &format!("runs/{id}/config.toml"), json!({})).0, 403);
+    for route in [format!("runs/{id}"), format!("runs/{id}/download")] {
+        let lists_the_config = |caller: &Caller| caller.get(&route).to_string().contains("config.toml");
+        assert_eq!([&owner, &visitor].map(lists_the_config), [true, false], "{route}");
+    }
 
     let entry = json!({ "name": "<b>=1+1</b>", "ms": 9000, "robot_ms": null });
     assert_eq!(
@@ -206,6 +214,30 @@ fn a_visitor_may_do_what_the_description_says_and_nothing_else() {
     );
     assert!(owner.post("visitors", json!({ "open": true }))["qr"].as_array().unwrap().len() >= 21);
     assert_eq!(visitor.ask("GET", "status", json!({})).0, 401);
+}
+
+#[test]
+fn set_up_on_a_terminal_is_a_job_of_the_running_daemon() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::simulated(&sandbox, "[robot]", "20");
+    daemon.reach("idle");
+    let reply = sandbox.json_with_input(&["setup", "--config", "client.toml"], "y\n".repeat(5));
+    assert_eq!(reply.row()["changes"], json!([]));
+    let run = &daemon.status()["last_run"];
+    assert_eq!((&run["job"], &run["outcome"]), (&json!("checks"), &json!("done")));
+}
+
+#[test]
+fn a_picture_of_200_megapixels_is_refused_by_its_header() {
+    let sandbox = Sandbox::new();
+    let daemon = Daemon::simulated(&sandbox, "[robot]", "20");
+    let mut jpeg = Vec::new();
+    image::RgbImage::new(16, 16).write_to(&mut Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
+    let frame_header = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    jpeg[frame_header + 5..][..4].copy_from_slice([12_240u16, 16_320].map(u16::to_be_bytes).as_flattened());
+    let pictures = json!({ "pictures": [BASE64_STANDARD.encode(jpeg), null, null, null, null, null] });
+    let why = daemon.post("read", &pictures.to_string()).1["faces"][0]["why"].to_string();
+    assert!(why.contains("megapixels"), "{why}");
 }
 
 #[test]

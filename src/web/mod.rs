@@ -3,5 +3,7 @@
 mod router;
 mod routes;
 mod server;
+#[cfg(test)]
+mod soak;
 
 pub(crate) use server::connections::{listen, serve};

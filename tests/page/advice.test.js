@@ -104,6 +104,7 @@ describe("advice", IN_PAIRS, () => {
       await paint("giving", 0, "R");
       await page.click("#giving-close");
       await page.click("#solve");
+      await page.click("#use-given");
       await text("#giving .note", "8 white, 10 red");
       assert.equal((await api("status")).last_run, null);
       const { stickers } = await api("tutor", { moves: "R U F" });

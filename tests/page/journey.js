@@ -42,8 +42,7 @@ export async function passChecks(page, { onPressButton } = {}) {
     assert.notEqual(stage, "failed", text);
     if (stage === "passed") return;
     if (stage === "button") await onPressButton();
-    // The key sends one stop. A click sends two, and on a slow machine the second could end the checks.
-    else if (stage === "stop") await page.keyboard.press("Escape");
+    else if (stage === "stop") await page.click("#stop");
     else await page.click("#checks-yes");
   }
 }

@@ -12,6 +12,7 @@ test("a race outlasts a reload, ends by the space bar, and puts a name on the le
     await reload();
     await text("#kiosk-count", "1");
     await page.keyboard.press("Space");
+    await page.waitForSelector("#race-name:focus");
     await page.keyboard.type("<b>Ada</b> L");
     await page.keyboard.press("Enter");
     await text("#leaderboard bdi", "<b>Ada</b> L");

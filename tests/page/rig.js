@@ -136,7 +136,7 @@ export async function withPage({ context = LAPTOP, path = "", ...settings }, wor
       // For work on the page: its files come from the disk, so the binary need not be built again.
       const file = (route) =>
         join(process.env.PAGE_FOLDER, new URL(route.request().url()).pathname.slice(1) || "index.html");
-      await page.route(/\/(\w+\.(js|css))?$/, (route) => route.fulfill({ path: file(route) }));
+      await page.route(/\/([\w-]+\.(js|css))?$/, (route) => route.fulfill({ path: file(route) }));
     }
     // A link with a token sets its cookie, and leads on to the plain address.
     if (settings.token) await page.request.get(`${daemon.url}?token=${settings.token}`);

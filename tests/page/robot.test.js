@@ -20,6 +20,9 @@ test("an edit is checked, kept, saved and undone, and one by hand is neither los
     await page.click("#agree");
     await until(async () => (await page.inputValue("#config-text")) === before);
 
+    await page.click("#config-redo");
+    await until(async () => (await page.inputValue("#config-text")).includes("two-grippers"));
+
     await page.fill("#config-text", `# mine\n${before}`);
     appendFileSync(file, "[records]\nkeep_runs = 7\n");
     await text("#config-note", "has changed since");

@@ -1,6 +1,7 @@
 // From no config to a first solve, with nothing but the page.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { walkThroughSetUp } from "./journey.js";
 import { PHONE, withPage } from "./rig.js";
@@ -40,4 +41,24 @@ test("the wizard's choices outlast a refusal and a reload, and so does an open q
     await page.click("#checks-no");
     await text('#checks-prompt[data-stage="failed"]', "Nothing has moved");
     await text("#wizard-next", "Skip");
+  }));
+
+test("checks that were begun elsewhere are answered here, and the parts step leaves an edit by hand waiting", () =>
+  withPage({ path: "#wizard", config: '[camera]\nkind = "none"' }, async ({ page, api, text, state }) => {
+    await api("checks", { attendant: "terminal" });
+    await text("#checks-prompt", "Are its joints at rest");
+    await page.click("#checks-no");
+    await state("idle");
+
+    const { file, text: before } = await api("config");
+    writeFileSync(file, `[board]\nport = "/dev/ttyUS"\n${before}`);
+    for (const step of ["aim", "parts"]) {
+      await page.click("#wizard-back");
+      await page.waitForSelector(`#wizard[data-step="${step}"]`);
+    }
+    await page.check("#part-light");
+    await page.click("#wizard-next");
+    await page.waitForSelector('#wizard[data-step="aim"]');
+    const { values, edited_by_hand } = await api("config");
+    assert.deepEqual([values.board.port, values.light.pin, edited_by_hand], ["/dev/ttyUS", 27, true]);
   }));

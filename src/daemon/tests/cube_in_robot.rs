@@ -104,7 +104,7 @@ fn with_hidden_centres_a_cube_is_solved_only_if_somebody_has_vouched_for_them() 
 
 #[test]
 fn the_owner_can_vouch_for_the_centres_and_a_cube_a_quarter_turn_round_is_told_so() {
-    let bench = corner_cameras(&preset("six-motors").replace("[robot]\n", "[robot]\ncentres_fixed = true\n"));
+    let bench = corner_cameras(&with_fixed_centres(preset("six-motors")));
     bench.solves(random_cube(2));
     for (seed, rotation) in (0..).zip(["x", "y", "z'", "x y2"]) {
         bench.insert(Some(random_cube(seed).stickers().after(&parse_moves(rotation).unwrap())));

@@ -56,6 +56,14 @@ pub(crate) fn scrambled(moves: &str) -> Cube {
     Cube::SOLVED.after(&parse_moves(moves).unwrap())
 }
 
+fn with_fixed_centres(config: &str) -> String {
+    config.replace("[robot]\n", "[robot]\ncentres_fixed = true\n")
+}
+
+pub(crate) fn number_from(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |number| number.parse().unwrap())
+}
+
 /// Why a config is refused.
 fn refusal(text: &str) -> String {
     let folder = TempDir::new().unwrap();
@@ -69,7 +77,9 @@ fn engine(description: &Description) -> Arc<Engine> {
     let mechanism = description.mechanism();
     let steps =
         format!("{:?}", (0..mechanism.stances()).map(|stance| mechanism.steps_from(stance)).collect::<Vec<_>>());
-    let new = || Arc::new(Engine::new(run::costs(mechanism), TableOptions::default()));
+    // Only a whole daemon builds the large tables, and the least of them will do.
+    let options = TableOptions { folder: None, memory_mb: Some(0) };
+    let new = || Arc::new(Engine::new(run::costs(mechanism), options));
     lock(&ENGINES).entry(steps).or_insert_with(new).clone()
 }
 

@@ -67,7 +67,8 @@ struct Day {
 
 impl Day {
     fn new(name: &'static str, text: &str, seed: u64) -> Day {
-        let text = text.replace("[robot]\n", "[robot]\nrelease_after_s = 0.1\n") + "\n[records]\nkeep_runs = 3";
+        let text = with_fixed_centres(text).replace("[robot]\n", "[robot]\nrelease_after_s = 0.1\n")
+            + "\n[records]\nkeep_runs = 3";
         let text = if text.contains("[button]") { text } else { text + "\n[button]\npin = 17" };
         let bench = Bench::on(Workshop::new(&text, |robot| (robot.time_scale, robot.camera_shrunk_by) = (100.0, 4)));
         Day {
@@ -268,10 +269,6 @@ fn footprint() -> [usize; 3] {
     let heap = unsafe { libc::mallinfo2() };
     let count = |folder: &str| fs::read_dir(folder).unwrap().count();
     [(heap.uordblks + heap.hblkhd) / 1024, count("/proc/self/task"), count("/proc/self/fd")]
-}
-
-fn number_from(variable: &str, default: u64) -> u64 {
-    env::var(variable).map_or(default, |number| number.parse().unwrap())
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn with_no_camera_a_solve_needs_its_cube() {
 }
 
 fn with_cameras(text: &str, tamper: impl FnOnce(&mut Blueprint)) -> Bench {
-    Bench::on(Workshop::new(text, |robot| {
+    Bench::on(Workshop::new(&with_fixed_centres(text), |robot| {
         robot.camera_shrunk_by = 2;
         tamper(robot);
     }))

@@ -14,7 +14,7 @@ pub(crate) mod stepper;
 mod wired;
 
 pub(crate) use super::links::board::BoardSettings;
-pub(crate) use super::links::line::Traffic;
+pub(crate) use super::links::traffic::Traffic;
 pub(crate) use axes::BoardAxis;
 pub(super) use binder::Binder;
 pub(super) use driver::{Driver, Flow, MotorError, Watch};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::motor::Motor;
 use crate::hardware::Clock;
 use crate::hardware::links::board::BoardSettings;
-use crate::hardware::links::line::Traffic;
+use crate::hardware::links::traffic::Traffic;
 use crate::hardware::pins::header::Header;
 use crate::robot::Mechanism;
 

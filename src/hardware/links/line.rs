@@ -1,47 +1,17 @@
-//! A serial port or a socket that carries lines of text, and the log of what it carried.
+//! A serial port or a socket that carries lines of text.
 
-use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
 use std::os::unix::net::UnixStream;
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::board::BoardSettings;
+use super::traffic::Traffic;
 use crate::hardware::drivers::driver::MotorError;
-use crate::sync::lock;
 
 /// The longest wait in one read, which bounds how late a stop is seen.
 const READ_TIMEOUT: Duration = Duration::from_millis(2);
 /// A longer line is noise, and is cut here.
 const MAX_LINE: usize = 512;
-/// Several times what a run takes.
-const KEPT_LINES: usize = 10_000;
-
-/// The latest lines to and from the board.
-#[derive(Clone, Default)]
-pub(crate) struct Traffic(Arc<Mutex<VecDeque<(Instant, String)>>>);
-
-impl Traffic {
-    fn note(&self, direction: char, bytes: &[u8]) {
-        let line = match str::from_utf8(bytes) {
-            Ok(text) => format!("{direction} {}", text.trim_ascii_end().escape_debug()),
-            Err(_) => format!("{direction} {}", bytes.escape_ascii()),
-        };
-        tracing::debug!("{line}");
-        let mut lines = lock(&self.0);
-        if lines.len() == KEPT_LINES {
-            lines.pop_front();
-        }
-        lines.push_back((Instant::now(), line));
-    }
-
-    /// The lines since `start`, each after its time in seconds.
-    pub fn since(&self, start: Instant) -> String {
-        let lines = lock(&self.0);
-        let recent = lines.iter().filter(|(time, _)| *time >= start);
-        recent.map(|(time, line)| format!("{:8.3} {line}\n", (*time - start).as_secs_f64())).collect()
-    }
-}
 
 trait Port: Read + Write + Send {}
 

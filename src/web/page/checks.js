@@ -4,7 +4,7 @@ import { action, agrees, review } from "./actions.js";
 import { get, post } from "./api.js";
 import { course } from "./course.js";
 import { box, el, pause, settle } from "./dom.js";
-import { portrait } from "./eyes.js";
+import { portrait } from "./camera-views.js";
 import { link } from "./link.js";
 import { inWords, setWords, spaced } from "./words.js";
 
@@ -13,7 +13,16 @@ const BEFORE =
   "put the joints at rest, and a scrambled cube into the robot. You will try the stop, and then each joint moves a little while you watch.";
 
 /** @type {Dialogue} */
-const NONE = { running: false, told: [], question: null, awaits: null, changes: null, written: false, failure: null };
+const NONE = {
+  running: false,
+  told: [],
+  question: null,
+  awaits: null,
+  stop_works: false,
+  changes: null,
+  written: false,
+  failure: null,
+};
 let dialogue = NONE;
 /** Counts what the user has sent. An answer that was asked for before that is out of date. */
 let sent = 0;
@@ -57,7 +66,7 @@ async function refresh() {
   if (before !== sent) return;
   if (now.running && !course.now.checksBegun) course.set({ checksBegun: true });
   dialogue = course.now.checksBegun ? now : NONE;
-  if (!course.now.stopWorks && dialogue.told.some((line) => line.includes("works"))) course.set({ stopWorks: true });
+  if (!course.now.stopWorks && dialogue.stop_works) course.set({ stopWorks: true });
   draw();
 }
 

@@ -54,7 +54,8 @@ function shareDone(run) {
 }
 
 /** @param {Run} run */
-function doing({ stage, steps, steps_done }) {
+function doing({ job, stage, steps, steps_done }) {
+  if (job === "checks") return "the first checks are under way";
   if (stage === "execute") return `step ${Math.min(steps_done + 1, steps.length)} of ${steps.length}`;
   return stage === "verify" ? "checking" : stage === "scan" ? "reading the cube" : "thinking";
 }

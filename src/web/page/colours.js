@@ -34,17 +34,59 @@ export function toRgb(colour) {
   return [value >> 16, (value >> 8) & 255, value & 255];
 }
 
+/** The hue, in degrees, at which each colour is usually seen. @type {Record<string, number>} */
+const HUES = { red: 355, orange: 25, yellow: 60, green: 135, blue: 220 };
+/** A colour whose weakest channel has this share of its strongest is as much white as coloured. */
+const PALE = 0.62;
+
 /**
- * A name by hue, which holds in dim light too.
+ * How unlike the colour of this name `rgb` is. It goes by hue, which holds in dim light too.
+ * @param {Rgb} rgb
+ * @param {string} name
+ */
+function unlikeness([r, g, b], name) {
+  const paleness = Math.min(r, g, b) / Math.max(r, g, b, 1);
+  if (name === "white") return 300 * Math.max(0, PALE - paleness);
+  const hue = (Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI;
+  return Math.abs(((hue - HUES[name] + 900) % 360) - 180) + (paleness > PALE ? 180 : 0);
+}
+
+/**
+ * The likeliest name of one colour by itself. A palette's six are better named together.
  * @param {Rgb} rgb
  */
-export function nameOf([r, g, b]) {
-  if (Math.min(r, g, b) > 0.62 * Math.max(r, g, b)) return "white";
-  const hue = ((Math.atan2(Math.sqrt(3) * (g - b), 2 * r - g - b) * 180) / Math.PI + 360) % 360;
-  if (hue < 10 || hue >= 290) return "red";
-  if (hue < 42) return "orange";
-  if (hue < 85) return "yellow";
-  return hue < 180 ? "green" : "blue";
+const nameOf = (rgb) => bestNames([rgb], Object.keys(USUAL)).names[0];
+
+/**
+ * @param {Rgb[]} colours
+ * @param {string[]} free The names that are left.
+ * @returns {{ names: string[], cost: number }}
+ */
+function bestNames([first, ...rest], free) {
+  if (!first) return { names: [], cost: 0 };
+  const choices = free.map((name) => {
+    const others = bestNames(
+      rest,
+      free.filter((other) => other !== name),
+    );
+    return { names: [name, ...others.names], cost: unlikeness(first, name) ** 2 + others.cost };
+  });
+  return choices.reduce((best, choice) => (choice.cost < best.cost ? choice : best));
+}
+
+/** A status comes twenty times a second, nearly always with a palette that has been named before. */
+const named = /** @type {Map<string, string[]>} */ (new Map());
+const MOST_NAMED = 50;
+
+/**
+ * The names of a palette's six colours. They are found together, so no two have the same.
+ * @param {Palette} palette
+ */
+export function namesOf(palette) {
+  const names = named.get(String(palette)) ?? bestNames(palette, Object.keys(USUAL)).names;
+  if (named.size >= MOST_NAMED) named.clear();
+  named.set(String(palette), names);
+  return names;
 }
 
 /** @param {Rgb} rgb */
@@ -76,7 +118,11 @@ export function difference(one, other) {
  * @returns {Look[]}
  */
 export function looksOf(stickers, palette, marked = () => false) {
-  return [...stickers].map((letter, at) => ({ rgb: palette[FACES.indexOf(letter)] ?? null, marked: marked(at) }));
+  const names = namesOf(palette);
+  return [...stickers].map((letter, at) => {
+    const colour = FACES.indexOf(letter);
+    return { rgb: palette[colour] ?? null, name: names[colour], marked: marked(at) };
+  });
 }
 
 /**
@@ -84,7 +130,10 @@ export function looksOf(stickers, palette, marked = () => false) {
  * @param {string} letter
  * @param {Palette} palette
  */
-export const colourName = (letter, palette) => nameOf(palette[FACES.indexOf(letter)]);
+export const colourName = (letter, palette) => namesOf(palette)[FACES.indexOf(letter)];
+
+/** The name of the colour that a sticker has, if it has one. @param {Look} look */
+export const nameOfLook = ({ rgb, name }) => name ?? (rgb ? nameOf(rgb) : "");
 
 /**
  * The letter of the centre on one side.
@@ -95,13 +144,13 @@ export const centreOn = (stickers, side) => stickers[9 * FACES.indexOf(side) + 4
 
 /** @type {WeakMap<HTMLElement, Look>} */
 const painted = new WeakMap();
-/** @type {WeakMap<Rgb, { css: string, letter: string, isDark: boolean }>} */
+/** @type {WeakMap<Rgb, { css: string, isDark: boolean }>} */
 const inks = new WeakMap();
 
 /** @param {Rgb | null} rgb */
 function inkFor(rgb) {
-  if (!rgb) return { css: "", letter: "", isDark: false };
-  const ink = inks.get(rgb) ?? { css: hex(rgb), letter: nameOf(rgb)[0].toUpperCase(), isDark: lab(rgb)[0] < 52 };
+  if (!rgb) return { css: "", isDark: false };
+  const ink = inks.get(rgb) ?? { css: hex(rgb), isDark: lab(rgb)[0] < 52 };
   inks.set(rgb, ink);
   return ink;
 }
@@ -116,9 +165,9 @@ export function paint(element, look) {
   painted.set(element, look);
   if (was?.marked !== look.marked) element.classList.toggle("marked", Boolean(look.marked));
   // A status comes twenty times a second, and most change no sticker.
-  const { css, letter, isDark } = inkFor(look.rgb);
-  if (was && inkFor(was.rgb).css === css) return;
+  const { css, isDark } = inkFor(look.rgb);
+  if (was && inkFor(was.rgb).css === css && was.name === look.name) return;
   element.style.backgroundColor = css;
-  element.dataset.letter = letter;
+  element.dataset.letter = nameOfLook(look).charAt(0).toUpperCase();
   element.classList.toggle("dark", isDark);
 }

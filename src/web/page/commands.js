@@ -59,8 +59,11 @@ async function start(job, body) {
   return id;
 }
 
-/** @param {string} [cube] */
-export const startSolve = (cube) => start("solve", { method: method.value, cube });
+/**
+ * @param {string} [cube]
+ * @param {number} [revision] Of the cube that the user has before their eyes.
+ */
+export const startSolve = (cube, revision) => start("solve", { method: method.value, cube, revision });
 
 function scramble() {
   if (!length.validity.valid)

@@ -43,18 +43,30 @@ export async function saveConfig(edit, route = "config") {
   keep(file);
 }
 
+/**
+ * The value of a dotted key.
+ * @param {ConfigFile["values"] | undefined} values
+ * @param {string} key
+ * @returns {unknown}
+ */
+export const valueAt = (values, key) => key.split(".").reduce((table, name) => table?.[name], values);
+
 /** What became of a config that has just been saved. */
-export const afterSaving = () =>
-  config.now?.in_force ? "Saved, and in force." : "Saved. It is taken up once the joints are at rest: press Reset.";
+export function afterSaving() {
+  if (config.now?.in_force) return "Saved, and in force.";
+  if (config.now?.edited_by_hand) return "Saved. The file also has an edit by hand, which waits under Robot.";
+  return "Saved. It comes into force once the joints are at rest: press Reset.";
+}
 
 /** A fault without its file, which the page shows by itself. @param {string} fault */
 export const withoutFile = (fault) => fault.replace(`${config.now?.file}`, "").replace(/^[,:] /, "");
 
 // An edit by hand, and a saved config that waits for the joints, each show as a warning that comes and goes.
+// One that another device has saved shows as a new generation.
 let seen = "";
 watch((status) => {
   const isWanted = status && (link.robot ? link.robot.role === "owner" : status.state === "setup");
-  const signs = isWanted ? `${status.state === "setup"} ${status.warnings}` : "";
+  const signs = isWanted ? `${status.generation} ${status.warnings}` : "";
   if (signs === seen) return;
   seen = signs;
   if (isWanted) loadConfig().catch((error) => error.code === "offline" && (seen = ""));

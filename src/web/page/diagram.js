@@ -1,6 +1,6 @@
 // A case as cubers draw it: the top face with the rows around it, or the cube from a corner.
 
-import { hex, nameOf } from "./colours.js";
+import { hex, nameOfLook } from "./colours.js";
 import { svg } from "./dom.js";
 
 /** @typedef {{ sticker: number, origin: number[], right: number[], down: number[] }} Tile */
@@ -46,13 +46,16 @@ const VIEWS = {
  * @param {Tile} tile
  * @param {Look} look
  */
-function drawTile({ origin, right, down }, { rgb }) {
+function drawTile({ origin, right, down }, look) {
   /** @type {(u: number, v: number) => number[]} */
   const at = (u, v) => origin.map((value, axis) => value + u * right[axis] + v * down[axis]);
   const [x, y] = at(0.5, 0.5);
   return [
-    svg("polygon", { points: [at(0, 0), at(1, 0), at(1, 1), at(0, 1)].join(" "), fill: rgb ? hex(rgb) : "#4a4f59" }),
-    svg("text", { x, y: y + 0.15 }, rgb ? nameOf(rgb)[0].toUpperCase() : ""),
+    svg("polygon", {
+      points: [at(0, 0), at(1, 0), at(1, 1), at(0, 1)].join(" "),
+      fill: look.rgb ? hex(look.rgb) : "#4a4f59",
+    }),
+    svg("text", { x, y: y + 0.15 }, nameOfLook(look).charAt(0).toUpperCase()),
   ];
 }
 

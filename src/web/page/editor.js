@@ -1,7 +1,7 @@
 // A screen for painting a cube, one large face at a time, with whatever is wrong marked on the stickers.
 
 import { runFile } from "./api.js";
-import { FACES, centreOn, colourName, looksOf, nameOf } from "./colours.js";
+import { FACES, centreOn, colourName, looksOf, namesOf } from "./colours.js";
 import { arrowKeys, button } from "./controls.js";
 import { box, el, setText } from "./dom.js";
 import { faultOf } from "./faults.js";
@@ -129,7 +129,7 @@ export class Editor {
    * @param {number} cell
    */
   #type({ key, ctrlKey, metaKey, altKey }, cell) {
-    const side = this.painting?.palette.findIndex((rgb) => nameOf(rgb)[0] === key.toLowerCase()) ?? -1;
+    const side = namesOf(this.painting?.palette ?? []).findIndex((name) => name[0] === key.toLowerCase());
     if (side >= 0 && !ctrlKey && !metaKey && !altKey) this.#paint(cell, FACES[side]);
   }
 

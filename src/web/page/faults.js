@@ -57,7 +57,9 @@ export function refusedScan(run) {
  * Why a run did not go to its end.
  * @param {RunSummary} run
  */
-export function whyEnded({ error, message }) {
+export function whyEnded({ error, message, pictures }) {
+  // Corner cameras cannot tell two swapped pieces from a cube that lies a quarter turn round.
+  if (error === "parity" && pictures?.length) return message ?? "";
   if (error === "pieces")
     return "the robot read pieces that no cube has; some stickers were misread, or the cube slipped";
   if (error === "counts") return "the robot saw one face twice; check that the cube does not slip";

@@ -8,6 +8,7 @@ import { box, el, sentence, setText } from "./dom.js";
 import { draft, kept } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { isImpossible } from "./faults.js";
+import { watch } from "./link.js";
 import { told } from "./messages.js";
 
 /** Enough for nine stickers, and quick to send. */
@@ -27,9 +28,15 @@ const BLANK = { stickers: SOLVED, palette: SCHEMES.western, marked: [] };
 /** By face, in Base64. @type {(string | null)[]} */
 const NO_PHOTOS = FACES.map(() => null);
 
+/** @type {Record<string, string>} */
+const EMOJI = { white: "⬜⚪◻🤍", red: "🟥🔴❤", green: "🟩🟢💚", yellow: "🟨🟡💛", orange: "🟧🟠🧡", blue: "🟦🔵💙" };
+
+/** The painting is the user's work until they give it to the robot. */
 const given = draft("given.1", BLANK);
 // A phone may well drop the page while its camera is open.
 const photos = draft("photos.1", { pictures: NO_PHOTOS });
+/** What was in the text field when it was last read. */
+const lastRead = draft("given-read.1", { text: "" });
 
 /**
  * The colours that a text's centres name, such as W or white. Other symbols stand for the usual ones.
@@ -37,7 +44,7 @@ const photos = draft("photos.1", { pictures: NO_PHOTOS });
  */
 function paletteNamed(centres) {
   const named = (centres ?? []).map((symbol) =>
-    Object.keys(USUAL).find((name) => name.startsWith(symbol.toLowerCase())),
+    Object.keys(USUAL).find((name) => name.startsWith(symbol.toLowerCase()) || EMOJI[name].includes([...symbol][0])),
   );
   return new Set(named.filter(Boolean)).size === 6 ? named.map((name) => USUAL[name ?? ""]) : SCHEMES.western;
 }
@@ -70,21 +77,28 @@ async function shrunk(file) {
 const nextShot = () => SHOTS.find(([face]) => !photos.now.pictures[FACES.indexOf(face)]) ?? SHOTS[0];
 const askForPhoto = () => `Photo ${SHOTS.indexOf(nextShot()) + 1} of 6: ${nextShot()[1]}`;
 
-/** The colours of the given cube's faces, by its centres. */
-export const givenColours = () =>
-  FACES.map((side) => given.now.palette[FACES.indexOf(centreOn(given.now.stickers, side))]);
+/** The cube that the robot has been told of, and how to put it in. */
+function createPicture() {
+  const cube = new Cube3D({ id: "given-cube", name: "How to put the cube in", labelled: true });
+  const how = el("p", { id: "given-how", className: "quiet" });
+  watch((status) => {
+    const stickers = (status?.cube.source === "told" && status.cube.lying) || null;
+    const palette = status?.cube.colours ?? SCHEMES.western;
+    cube.element.style.visibility = stickers ? "" : "hidden";
+    if (!stickers) return setText(how, status?.cube.lying ? "The robot knows this cube from its own moves." : "");
+    cube.draw(looksOf(stickers, palette));
+    const [top, front] = ["U", "F"].map((side) => colourName(centreOn(stickers, side), palette));
+    setText(how, `Put it in with ${top} on top and ${front} in front.`);
+  });
+  return box("given for-none", cube.element, how);
+}
 
 /** @param {() => void} close */
 export function createGiving(close) {
-  const cube = new Cube3D({ id: "given-cube", name: "How to put the cube in", labelled: true });
-  const how = el("p", { id: "given-how", className: "quiet" });
-
-  /** @param {Painting} painting */
+  /** Whoever paints or types has given up on their photographs. @param {Painting} painting */
   function keep(painting) {
     given.set(painting);
-    cube.draw(looksOf(painting.stickers, painting.palette));
-    const [top, front] = ["U", "F"].map((side) => colourName(centreOn(painting.stickers, side), painting.palette));
-    setText(how, `Put it in with ${top} on top and ${front} in front.`);
+    photos.set({ pictures: NO_PHOTOS });
   }
 
   /**
@@ -111,17 +125,35 @@ export function createGiving(close) {
     take({ stickers: cube, palette: colours, marked: doubtful }, advice);
   }
 
+  /** Says whether the painting is now what was typed. */
   async function readText() {
+    const typed = text.value;
     try {
-      const { cube, centres } = await post("read", { text: text.value });
+      const { cube, centres } = await post("read", { text: typed });
       take({ stickers: cube, palette: paletteNamed(centres), marked: [] }, "Read.");
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const painting = isImpossible(error) && asTyped(text.value);
-      if (!painting) return editor.say(`Check what you typed: ${error.message}`, true);
+      const painting = isImpossible(error) && asTyped(typed);
+      if (!painting) return (editor.say(`Check what you typed: ${error.message}`, true), false);
       take(painting);
       await editor.checked();
     }
+    lastRead.set({ text: typed });
+    return true;
+  }
+
+  /** Tells the robot of the cube, unless some of it is missing or wrong. */
+  async function use() {
+    const isUnread = text.value.trim() && text.value !== lastRead.now.text;
+    if (isUnread && !(await readText())) return;
+    const taken = photos.now.pictures.filter(Boolean).length;
+    if (taken) return editor.say(`Only ${taken} of 6 faces are photographed. ${askForPhoto()}`, true);
+    const painting = await editor.checked();
+    if (!painting) return;
+    const { stickers, palette } = painting;
+    const colours = FACES.map((side) => palette[FACES.indexOf(centreOn(stickers, side))]);
+    await post("cube", { cube: stickers, colours });
+    close();
   }
 
   const text = kept(
@@ -153,17 +185,10 @@ export function createGiving(close) {
     id: "giving",
     onChange: keep,
     close,
-    restart: () => (photos.set({ pictures: NO_PHOTOS }), take(BLANK, opening())),
-    main: button("Use this cube", async () => (await editor.checked()) && close(), {
-      id: "use-given",
-      className: "primary",
-    }),
+    restart: () => (keep(BLANK), take(BLANK, opening())),
+    main: button("Use this cube", use, { id: "use-given", className: "primary" }),
     more: box("bar", el("label", { className: "button snug" }, "Photo", photo), text, read),
   });
-  take(given.now, opening());
-  return {
-    element: editor.element,
-    picture: box("given for-none", cube.element, how),
-    checked: () => editor.checked(),
-  };
+  editor.show(given.now, opening());
+  return { element: editor.element, picture: createPicture() };
 }

@@ -9,10 +9,12 @@ const LOST = "the robot went out of reach in mid-run, so nobody knows how far it
  * Starts a job, and gives its record once it has ended, well or badly. It fails if the robot is lost before that.
  * @param {string} job
  * @param {object} body
+ * @param {(id: number) => void} onStart
  * @returns {Promise<Run>}
  */
-export async function runToEnd(job, body = {}) {
+export async function runToEnd(job, body = {}, onStart = () => {}) {
   const { id } = await post(job, body);
+  onStart(id);
   return new Promise((resolve, reject) => {
     const lose = () => (unwatch(), reject(new Refusal({ error: "interrupted", message: LOST })));
     async function check() {

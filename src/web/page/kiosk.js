@@ -6,7 +6,7 @@ import { drawStages, lessonAt, taughtNames, verdictOn } from "./clock.js";
 import { button, choice, tabs } from "./controls.js";
 import { box, el, seconds, setText } from "./dom.js";
 import { kept } from "./drafts.js";
-import { createEyes } from "./eyes.js";
+import { createEyes } from "./camera-views.js";
 import { createFollower } from "./follower.js";
 import { leaderboard, loadLeaderboard } from "./leaderboard.js";
 import { link, onConnect, watch } from "./link.js";

@@ -50,9 +50,6 @@ async function change(route, body) {
   draw(all);
 }
 
-/** @param {RaceEntry} entry */
-export const addEntry = (entry) => change("leaderboard", entry);
-
 whileInSight(list, POLL_MS, async () => {
   const mine = ++asked;
   const all = await get("leaderboard");

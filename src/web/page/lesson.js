@@ -1,9 +1,9 @@
 // The tutor's cube, its plan and its past. A change is made whole or not at all, and outlasts a reload.
 
 import { post } from "./api.js";
-import { FACES, SCHEMES, SOLVED, colourName, nameOf } from "./colours.js";
+import { FACES, SCHEMES, SOLVED, colourName, namesOf } from "./colours.js";
 import { draft } from "./drafts.js";
-import { followedBy, inverse } from "./notation.js";
+import { inverse } from "./notation.js";
 import { after } from "./plan.js";
 
 /** Each takes about 4 kB of the browser's storage. */
@@ -35,18 +35,10 @@ const kept = draft("lesson.1", {
   lesson: FIRST,
   /** Each earlier lesson, and the moves made since; null if the cube was replaced. @type {{ lesson: Lesson, moves: string[] | null }[]} */
   undos: [],
-  /** The moves by which this cube is ahead of the real one; null if it is another cube. @type {string[] | null} */
-  ahead: null,
 });
 
 export const lesson = () => kept.now.lesson;
 export const canUndo = () => kept.now.undos.length > 0;
-export const ahead = () => kept.now.ahead;
-/** Notes that the real cube is now as this one. */
-export const levelWithReal = () => kept.set({ ahead: [] });
-
-/** @param {string[] | null} moves */
-const aheadAfter = (moves) => moves && kept.now.ahead && moves.reduce(followedBy, kept.now.ahead);
 
 /**
  * @param {Lesson} next
@@ -54,7 +46,7 @@ const aheadAfter = (moves) => moves && kept.now.ahead && moves.reduce(followedBy
  */
 function commit(next, moves) {
   const undos = lesson().plan ? [...kept.now.undos, { lesson: lesson(), moves }].slice(-MOST_UNDOS) : [];
-  kept.set({ lesson: next, undos, ahead: aheadAfter(moves) });
+  kept.set({ lesson: next, undos });
 }
 
 /**
@@ -134,10 +126,7 @@ export async function replace(stickers, palette = lesson().palette) {
 export function inColours(palette) {
   const { cross, palette: before } = lesson();
   const name = colourName(cross, before);
-  return {
-    palette,
-    cross: colourName(cross, palette) === name ? cross : (FACES[palette.map(nameOf).indexOf(name)] ?? cross),
-  };
+  return { palette, cross: FACES[namesOf(palette).indexOf(name)] };
 }
 
 /** Goes back by one change, and gives the moves that this takes. */
@@ -145,6 +134,6 @@ export function undo() {
   const last = kept.now.undos.at(-1);
   if (!last) return [];
   const back = last.moves && last.moves.map(inverse).reverse();
-  kept.set({ lesson: last.lesson, undos: kept.now.undos.slice(0, -1), ahead: aheadAfter(back) });
+  kept.set({ lesson: last.lesson, undos: kept.now.undos.slice(0, -1) });
   return back ?? [];
 }

@@ -11,7 +11,7 @@ const RETRY_MS = 1000;
 const LONGEST_ROUND_MS = 5000;
 
 const SILENT = "the robot does not answer, and may still be moving; this page keeps trying";
-const OLD_LINK = "this link is old, or lacks its token; open the one that `cubebot link` shows on the robot";
+const OLD_LINK = "this link is old, or lacks its token; open the one that `sudo cubebot link` shows on the robot";
 
 export const link = {
   /** @type {"connecting" | "online" | "offline" | "locked"} */

@@ -6,7 +6,13 @@ import { link, onConnect, watch } from "./link.js";
 import { inWords, setWords } from "./words.js";
 
 /** @type {Record<string, string>} */
-const CALM = { idle: "the robot is ready", busy: "the robot is at work", setup: "the robot is being set up" };
+const CALM = {
+  idle: "the robot is ready",
+  busy: "the robot is at work",
+  setup: "the robot is being set up",
+  paused: "the robot is paused, and holds the cube",
+  checks: "the first checks are under way; the set-up wizard, under Robot, shows them",
+};
 
 let alarm = "";
 /** What the user's latest action came to. @type {Error | null} */
@@ -23,7 +29,8 @@ function messages() {
     { text: status?.reason?.message ?? "", kind: status?.state === "fault" ? "bad" : "warn" },
     ...(status?.warnings ?? []).map((text) => ({ text, kind: "warn" })),
   ].filter(({ text }) => text);
-  const calm = status?.paused ? "the robot is paused, and holds the cube" : CALM[status?.state ?? ""];
+  const doing = status?.paused ? "paused" : status?.run?.job === "checks" ? "checks" : status?.state;
+  const calm = CALM[doing ?? ""];
   return all.length ? all : [{ text: calm ?? "connecting to the robot", kind: "" }];
 }
 

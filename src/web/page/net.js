@@ -1,6 +1,6 @@
 // Flat pictures of stickers: one face, the unfolded net, and the brush that paints them.
 
-import { FACES, nameOf, paint } from "./colours.js";
+import { FACES, nameOfLook, namesOf, paint } from "./colours.js";
 import { button } from "./controls.js";
 import { box, el } from "./dom.js";
 
@@ -21,7 +21,7 @@ export function faceGrid(onTap) {
     draw(looks) {
       looks.forEach((look, cell) => {
         paint(cells[cell], look);
-        const label = `${CELLS[cell]}: ${look.rgb ? nameOf(look.rgb) : "unseen"}${look.marked ? ", in doubt" : ""}`;
+        const label = `${CELLS[cell]}: ${nameOfLook(look) || "unseen"}${look.marked ? ", in doubt" : ""}`;
         if (cells[cell].ariaLabel !== label) cells[cell].ariaLabel = label;
       });
     },
@@ -61,8 +61,9 @@ export function createBrush(name) {
     /** @param {Palette} palette */
     draw(palette) {
       palette.forEach((rgb, side) => {
-        paint(swatches[side], { rgb });
-        radios[side].ariaLabel = nameOf(rgb);
+        const name = namesOf(palette)[side];
+        paint(swatches[side], { rgb, name });
+        radios[side].ariaLabel = name;
       });
     },
   };

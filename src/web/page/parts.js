@@ -3,7 +3,7 @@
 
 import { action, agrees, review } from "./actions.js";
 import { get, post } from "./api.js";
-import { config, saveConfig } from "./config.js";
+import { config, saveConfig, valueAt } from "./config.js";
 import { checkbox, choice } from "./controls.js";
 import { basis, course } from "./course.js";
 import { box, el } from "./dom.js";
@@ -137,6 +137,8 @@ function morePart() {
 const counted = (count, thing) => `${count || "no"} ${thing}${count > 1 ? "s" : ""}`;
 
 let builtFrom = "";
+/** The config that the fields were filled from. @type {ConfigFile | null} */
+let shown = null;
 
 async function enter() {
   const chosen = JSON.stringify(basis());
@@ -152,6 +154,7 @@ async function enter() {
   // Fields that were built again would lose the focus.
   if (builtFrom === chosen + JSON.stringify([choices, file.revision])) return;
   builtFrom = chosen + JSON.stringify([choices, file.revision]);
+  shown = file;
   const values = file.values ?? {};
   parts = [
     ...(file.uses_board ? [boardPart(values, choices)] : []),
@@ -174,7 +177,11 @@ async function leave() {
   );
   const REPLACES = "this replaces your config, with all that you have tuned. Undo, under Robot, brings it back.";
   if (course.now.preset && config.now?.text && !(await agrees(REPLACES, "Replace it"))) return false;
-  await saveConfig({ ...basis(), changes });
+  // Only what the user has changed is sent, so that nothing which was read earlier is written back.
+  const isNew = (/** @type {[string, unknown]} */ [key, value]) =>
+    JSON.stringify(valueAt(shown?.values, key) ?? null) !== JSON.stringify(value);
+  const own = { changes: Object.fromEntries(Object.entries(changes).filter(isNew)), revision: shown?.revision };
+  await saveConfig(course.now.preset ? { ...basis(), changes } : own);
   // From here on the file is built upon, so that coming back loses nothing that the checks have written.
   course.set({ preset: "", upload: null, picks: {}, checksBegun: false, stopWorks: false, runs: {} });
   [parts, builtFrom] = [[], ""];

@@ -1,9 +1,9 @@
 // The two runs that propose settings: one times the steps, and one finds the speed. A proposal is kept until the
-// next, as the robot forgets its last run when its config is saved.
+// next, as the robot tells only of its last run.
 
 import { action, agrees, review } from "./actions.js";
 import { post } from "./api.js";
-import { afterSaving, config, onConfig, saveConfig } from "./config.js";
+import { afterSaving, config, onConfig, saveConfig, valueAt } from "./config.js";
 import { box, el } from "./dom.js";
 import { draft } from "./drafts.js";
 import { whyEnded } from "./faults.js";
@@ -25,10 +25,8 @@ const listed = (proposal) =>
     .map(inUnits)
     .join(", ");
 
-/** @type {(key: string) => unknown} */
-const valueOnFile = (key) => key.split(".").reduce((table, name) => table?.[name], config.now?.values);
 /** @param {[string, number]} entry */
-const isOnFile = ([key, value]) => valueOnFile(key) === value;
+const isOnFile = ([key, value]) => valueAt(config.now?.values, key) === value;
 
 /**
  * @param {"measure" | "tune"} job

@@ -1,59 +1,38 @@
-// A race of a visitor against the robot. The visitor's clock runs in this browser, so it outlasts a reload and can
-// be stopped while the robot is out of reach.
+// A race of a visitor against the robot. Both clocks run in the daemon, so every screen shows the same race.
 
 import { action, agrees } from "./actions.js";
 import { post } from "./api.js";
 import { button, showScreen } from "./controls.js";
 import { box, el, seconds, setText } from "./dom.js";
-import { draft } from "./drafts.js";
-import { addEntry } from "./leaderboard.js";
-import { watch } from "./link.js";
+import { kept } from "./drafts.js";
+import { loadLeaderboard } from "./leaderboard.js";
+import { link, watch } from "./link.js";
+import { told } from "./messages.js";
 
-const TICK_MS = 50;
 /** The most that the leaderboard takes. */
 const LONGEST_NAME = 40;
 
-const NO_RACE = {
-  /** When it began, by this computer's clock. */
-  began: 0,
-  runId: 0,
-  /** The two times, once they are known. */
-  ms: 0,
-  robotMs: 0,
-  robotFailed: false,
-  name: "",
-};
-const race = draft("race.1", NO_RACE);
-const isRunning = () => race.now.began > 0 && !race.now.ms;
+const isRunning = () => link.status?.race?.finished === false;
 
 const timer = el("div", { id: "race-timer", className: "big-time", role: "timer" });
 const verdict = el("p", { id: "race-verdict", className: "headline", role: "status" });
 export const visitorsClock = box("racer", el("p", { className: "billing" }, "You"), timer, verdict);
+visitorsClock.hidden = true;
 
-function standing() {
-  const { ms, robotMs, robotFailed } = race.now;
-  if (!ms) return robotMs ? "Keep going!" : "Go!";
-  if (robotFailed) return "You win!";
-  if (!robotMs) return "The robot is still at it";
-  const gap = seconds(Math.abs(ms - robotMs));
-  return ms <= robotMs ? `You win by ${gap} s!` : `Robot wins by ${gap} s`;
-}
-
-function tick() {
-  setText(timer, seconds(race.now.ms || Math.max(0, Date.now() - race.now.began)));
-  if (isRunning()) setTimeout(tick, TICK_MS);
-}
-
-function draw() {
-  visitorsClock.hidden = !race.now.began;
-  setText(verdict, standing());
+/** @param {RaceStatus} race */
+function standing({ ms, finished, robot_ms, robot_failed }) {
+  if (!finished) return robot_ms === null ? "Go!" : "Keep going!";
+  if (robot_failed) return "You win!";
+  if (robot_ms === null) return "The robot is still at it";
+  const gap = seconds(Math.abs(ms - robot_ms));
+  return ms <= robot_ms ? `You win by ${gap} s!` : `Robot wins by ${gap} s`;
 }
 
 watch((status) => {
-  const run = status?.last_run;
-  if (run?.id !== race.now.runId || race.now.robotMs || race.now.robotFailed) return;
-  race.set(run.error ? { robotFailed: true } : { robotMs: run.ms });
-  draw();
+  if (!status) return;
+  visitorsClock.hidden = !status.race;
+  setText(timer, seconds(status.race?.ms ?? 0));
+  setText(verdict, status.race ? standing(status.race) : "");
 });
 
 /**
@@ -61,64 +40,64 @@ watch((status) => {
  * @param {HTMLElement} scramble
  */
 export function createRace(method, scramble) {
-  /** @param {Partial<typeof NO_RACE>} changes */
-  function turnTo(changes) {
-    race.set(changes);
-    name.value = race.now.name;
-    draw();
-    tick();
-    if (isRunning()) showScreen(running, done);
-    else if (race.now.ms) showScreen(naming, name);
-    else showScreen(ready);
+  const start = () => post("race", { method: method.value });
+
+  async function finish() {
+    if (isRunning()) await post("race/finish");
   }
 
-  async function start() {
-    const { id } = await post("solve", { method: method.value });
-    turnTo({ ...NO_RACE, began: Date.now(), runId: id });
+  /** @param {string} [under] The name under which the time is kept. */
+  async function end(under) {
+    await post("race/end", { name: under });
+    name.value = "";
+    name.dispatchEvent(new Event("input"));
+    await loadLeaderboard();
   }
 
-  const finish = () => isRunning() && turnTo({ ms: Math.max(1, Date.now() - race.now.began) });
-
-  async function add() {
+  function add() {
     if (!name.value.trim()) throw new Error("type a name first");
-    await addEntry({ name: name.value, ms: race.now.ms, robot_ms: race.now.robotMs || null });
-    turnTo(NO_RACE);
+    return end(name.value);
   }
 
   async function discard() {
-    if (await agrees("leave this time off the leaderboard?", "Discard")) turnTo(NO_RACE);
+    if (await agrees("leave this time off the leaderboard?", "Discard")) await end();
   }
 
   const done = button("Done! (or the space bar)", finish, { id: "race-done", className: "primary" });
-  const name = el("input", { id: "race-name", type: "text", maxLength: LONGEST_NAME, autocomplete: "off" });
+  const name = kept(el("input", { id: "race-name", type: "text", maxLength: LONGEST_NAME, autocomplete: "off" }));
   Object.assign(name, { placeholder: "Your name", ariaLabel: "Your name" });
   const enter = action("Add", add, { id: "race-add", className: "primary snug" });
-  const isIdle = (/** @type {Status} */ { state }) => state === "idle";
+  const canStart = (/** @type {Status} */ { state, race }) => state === "idle" && !race;
   const ready = box(
     "bar",
     method,
     scramble,
-    action("Start race", start, { id: "race-start", className: "primary" }, isIdle),
+    action("Start race", start, { id: "race-start", className: "primary" }, canStart),
   );
   const running = box("bar", done);
   const naming = box("bar", name, enter, button("Discard", discard, { id: "race-discard", className: "snug" }));
   const panel = box("race for-owner", ready, running, naming);
 
-  name.addEventListener("input", () => race.set({ name: name.value }));
   name.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.repeat) enter.click();
     // The space bar that stopped the clock may still be down.
     if (event.key === " " && !name.value) event.preventDefault();
   });
-  done.addEventListener("pointerdown", finish);
+  done.addEventListener("pointerdown", told(finish));
   document.addEventListener("keydown", (event) => {
     const isForStop = event.target instanceof Element && event.target.id === "stop";
-    if (event.key !== " " || isForStop || !isRunning() || !visitorsClock.checkVisibility()) return;
+    const isInView = link.robot?.role === "owner" && visitorsClock.checkVisibility();
+    if (event.key !== " " || isForStop || !isRunning() || !isInView) return;
     event.preventDefault();
-    finish();
+    told(finish)();
   });
 
-  for (const row of [ready, running, naming]) row.hidden = true;
-  turnTo({});
+  running.hidden = naming.hidden = true;
+  watch((status) => {
+    if (!status) return;
+    if (!status.race) showScreen(ready);
+    else if (status.race.finished) showScreen(naming, name);
+    else showScreen(running, done);
+  });
   return panel;
 }

@@ -2,17 +2,17 @@
 
 import { LiveCamera } from "./camera.js";
 import { clock } from "./clock.js";
-import { FACES, looksOf } from "./colours.js";
+import { FACES, SCHEMES, looksOf } from "./colours.js";
 import { createCommands, startSolve } from "./commands.js";
 import { button, showScreen } from "./controls.js";
 import { createCorrection } from "./correct.js";
 import { box } from "./dom.js";
+import { refusedScan } from "./faults.js";
 import { createFollower } from "./follower.js";
 import { createGiving } from "./give.js";
 import { link, watch } from "./link.js";
 import { createNet } from "./net.js";
 import { SpotCameras } from "./spots.js";
-import { unlessStopped } from "./stop.js";
 
 const net = createNet("run-net");
 const correction = createCorrection(startSolve, () => showScreen(screen, correct));
@@ -30,12 +30,11 @@ function netLooks(run) {
   );
 }
 
-async function solve() {
+/** A robot with no camera solves the cube that it knows, and asks for one when it knows none. */
+function solve() {
   if (link.robot?.cameras.length !== 0) return startSolve();
-  const check = unlessStopped();
-  const given = await giving.checked();
-  check();
-  return given ? startSolve(given.stickers) : showScreen(giving.element);
+  const cube = link.status?.cube;
+  return cube?.lying ? startSolve(undefined, cube.revision) : showScreen(giving.element);
 }
 
 // The editors open only when asked to: a screen that came by itself would come under a finger.
@@ -57,7 +56,10 @@ const sights = box(
 const screen = box("screen run", sights, box("desk card", clock, createCommands(solve)));
 
 watch((status) => {
-  net.draw(netLooks(status?.run ?? status?.last_run ?? null));
+  // Between runs the net shows the cube as it lies now, or else a scan that was refused.
+  const cube = status?.cube;
+  const refused = status?.last_run && refusedScan(status.last_run) ? status.last_run : null;
+  net.draw(cube?.lying ? looksOf(cube.lying, cube.colours ?? SCHEMES.western) : netLooks(status?.run ?? refused));
   correct.classList.toggle("absent", !correction.isWanted());
 });
 

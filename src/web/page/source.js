@@ -12,7 +12,7 @@ import { inWords } from "./words.js";
 const CHECK_MS = 400;
 const CHANGED = "the file has changed since your edit began";
 const LIMITS =
-  "for safety, this page cannot add a `command` of your own, or change `web.listen` or `web.token`. Edit the file on the robot for those.";
+  "for safety, this page cannot add a `command` of your own, or change `web.listen`. Edit the file on the robot for those.";
 
 /** The edit, and the revision of the file that it began from. */
 const edit = draft("config.1", { text: /** @type {string | null} */ (null), revision: "" });
@@ -45,7 +45,7 @@ function standing() {
   if (isOvertaken()) return `${CHANGED}. Discard shows it; Save replaces it.`;
   if (isEdited()) return `not saved yet. ${news}`;
   if (!config.now?.text) return "there is no config yet. Let the wizard make one, or paste one here.";
-  return news || (config.now.in_force ? "this config is in force." : "this file is not in force yet: take it up.");
+  return news || (config.now.in_force ? "this config is in force." : "this file is not in force yet: apply it.");
 }
 
 function draw() {
@@ -86,10 +86,13 @@ function show() {
   check();
 }
 
-onConfig(({ file }) => {
+let shownRevision = "";
+onConfig(({ file, revision }) => {
   area.readOnly = false;
   setText(fileName, file);
-  news = "";
+  // What a save has come to stays until the file changes again.
+  if (revision !== shownRevision) news = "";
+  shownRevision = revision;
   show();
 });
 
@@ -129,7 +132,7 @@ async function discard() {
 }
 
 async function undo() {
-  const text = "go back to the config as it was before its last change? Undo once more brings this one back.";
+  const text = "go back to the config as it was before its last change? Redo brings this one back.";
   if (await agrees(text, "Undo")) await apply({ undo: true });
 }
 
@@ -143,7 +146,13 @@ export const sourcePanel = box(
   box(
     "bar",
     action("Undo", undo, { id: "config-undo", title: "Undo the last save" }, () => config.now?.can_undo && !isEdited()),
-    action("Take it up", () => apply({}), { id: "config-take-up" }, isWaiting),
+    action(
+      "Redo",
+      () => apply({ redo: true }),
+      { id: "config-redo", title: "Take back the last Undo" },
+      () => config.now?.can_redo && !isEdited(),
+    ),
+    action("Apply", () => apply({}), { id: "config-take-up" }, isWaiting),
     action("Discard", discard, { id: "config-discard" }, isEdited),
     action("Save", save, { id: "config-save", className: "primary" }, isEdited),
   ),

@@ -9,12 +9,12 @@ import { draft } from "./drafts.js";
 import { refusedScan, whyEnded } from "./faults.js";
 import { figures, hintCard, pairs, showHint, whyPanel } from "./hint.js";
 import { createKeypad, moveOf } from "./keypad.js";
-import { ahead, canUndo, inColours, lesson, make, replace, replan, undo } from "./lesson.js";
+import { canUndo, inColours, lesson, make, replace, replan, undo } from "./lesson.js";
 import { link, onConnect, watch } from "./link.js";
 import { report, told } from "./messages.js";
 import { createPainter } from "./painter.js";
 import { isWrong, movesLeft } from "./plan.js";
-import { TOUCHED, isTied, makeOnRobot, takeOver } from "./real.js";
+import { TOUCHED, catchUp, isAhead, isBehind, isTied, makeOnRobot, takeOver, wasTakenOver } from "./lesson-on-robot.js";
 import { unlessStopped } from "./stop.js";
 import { METHODS, setWords } from "./words.js";
 
@@ -88,8 +88,8 @@ function wentWrong() {
 async function scan() {
   const run = await takeOver();
   const painting = refusedScan(run);
-  refused = painting && { painting, why: whyEnded(run) };
-  if (run.error) throw new Error(whyEnded(run));
+  refused = run && painting && { painting, why: whyEnded(run) };
+  if (run) throw new Error(whyEnded(run));
 }
 
 /** @param {() => void} check */
@@ -152,7 +152,7 @@ const marks = el("input", { id: "mark-solved", checked: prefs.now.marksSolved })
 marks.addEventListener("change", () => (prefs.set({ marksSolved: marks.checked }), draw()));
 
 const canStep = (/** @type {Status} */ status) =>
-  status.state === "idle" && isTied(status) && (hinted().length || ahead()?.length);
+  status.state === "idle" && isTied(status) && (hinted().length || isAhead(status));
 const onRobot = command("Do it on the robot", () => withRobot(stepOnRobot), { id: "hint-robot" }, canStep);
 const correct = button("Correct", () => refused && painter.open(refused.painting, refused.why), {
   id: "correct-take-over",
@@ -163,14 +163,19 @@ const robotNote = el("p", { id: "robot-note", className: "note", role: "status" 
 function robotNews() {
   if (robotIsAtIt) return "the robot is at work";
   if (refused) return "the scan was refused. Correct it to follow the lesson by hand, or take over again.";
-  if (!ahead()) return "take over the cube in the robot, and the robot can make each hint.";
-  return !link.status || isTied(link.status) ? "the robot has this cube, and catches up with your moves." : TOUCHED;
+  if (!wasTakenOver()) return "take over the cube in the robot, and the robot can make each hint.";
+  if (link.status && !isTied(link.status)) return TOUCHED;
+  return link.status && isAhead(link.status)
+    ? "your cube is ahead, and the robot will catch up first."
+    : "the robot has this cube.";
 }
 
 function drawRobot() {
   setWords(robotNote, robotNews());
   enable(onRobot, link.status && canStep(link.status));
   correct.classList.toggle("absent", !refused);
+  // The colours are the real cube's, for as long as the robot follows.
+  scheme.disabled = Boolean(link.status && isTied(link.status));
 }
 
 function draw() {
@@ -222,7 +227,7 @@ const panels = tabs("tutor-tabs", {
     checkbox(marks, "Mark solved pieces"),
   ),
   Robot: box(
-    "rows robot for-owner for-face for-spots",
+    "rows robot for-owner",
     box(
       "bar",
       command("Take over the cube", () => withRobot(scan), { id: "take-over" }),
@@ -258,7 +263,10 @@ function begin() {
   if (visible && link.status && !lesson().plan) inTurn(() => lesson().plan || replan()).catch(report);
 }
 onConnect(begin);
-watch(drawRobot);
+watch((status) => {
+  if (status && isBehind(status) && !robotIsAtIt && !waiting) inTurn(() => catchUp(status, turn)).catch(report);
+  drawRobot();
+});
 draw();
 
 /** @type {View} */

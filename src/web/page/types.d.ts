@@ -28,14 +28,14 @@ interface RunSummary {
   ms: number;
   method: string | null;
   pattern: string | null;
+  /** Only a whole record has this, and not those of the first release. */
+  pictures?: string[];
 }
 
 interface Run extends RunSummary {
   stage: string | null;
   stages: { name: string; ms: number }[];
   faces: (FaceShot | null)[];
-  /** Absent from the records of the first release. */
-  pictures?: string[];
   cube: string | null;
   doubtful: number[];
   colours: Palette | null;
@@ -66,6 +66,24 @@ interface Step {
   joints: string[];
 }
 
+/** What lies in the robot. The daemon owns it, and no view keeps a copy. */
+interface CubeStatus {
+  revision: number;
+  lying: string | null;
+  held: string | null;
+  colours: Palette | null;
+  source: "seen" | "told" | "moves" | null;
+  run: number | null;
+}
+
+interface RaceStatus {
+  run: number;
+  ms: number;
+  finished: boolean;
+  robot_ms: number | null;
+  robot_failed: boolean;
+}
+
 interface Status {
   state: "setup" | "starting" | "idle" | "busy" | "stopped" | "fault";
   reason: Failure | null;
@@ -76,8 +94,8 @@ interface Status {
   run: Run | null;
   last_run: Run | null;
   paused: boolean;
-  lying: string | null;
-  colours: Palette | null;
+  cube: CubeStatus;
+  race: RaceStatus | null;
   steps: Step[];
   in_view: boolean;
   loop: { job: string; in_s: number } | null;
@@ -168,6 +186,8 @@ interface Painting {
 /** How one sticker is drawn. */
 interface Look {
   rgb: Rgb | null;
+  /** Of its colour, where that is one of a palette. */
+  name?: string;
   marked?: boolean;
 }
 

@@ -31,7 +31,9 @@ interface ConfigFile {
   values: Record<string, any> | null;
   revision: string;
   in_force: boolean;
+  edited_by_hand: boolean;
   can_undo: boolean;
+  can_redo: boolean;
   uses_board: boolean | null;
 }
 
@@ -57,8 +59,9 @@ interface Finding {
 interface Dialogue {
   running: boolean;
   told: string[];
-  question: { number: number; kind: "ready" | "direction" | "write"; text: string } | null;
+  question: { number: number; kind: "ready" | "go-on" | "direction" | "write"; text: string } | null;
   awaits: "button" | "stop" | null;
+  stop_works: boolean;
   changes: string[] | null;
   written: boolean;
   failure: Failure | null;

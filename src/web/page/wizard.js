@@ -7,7 +7,7 @@ import { UNBEGUN, course } from "./course.js";
 import { box, byId, el, setText, settle } from "./dom.js";
 import { galleryStep } from "./gallery.js";
 import { link, watch } from "./link.js";
-import { aimStep, cubeStep, solveStep } from "./maiden.js";
+import { aimStep, cubeStep, solveStep } from "./first-solve.js";
 import { report } from "./messages.js";
 import { partsStep } from "./parts.js";
 import { stageBar } from "./stages.js";
@@ -80,6 +80,8 @@ watch((status) => {
   const isBack = status && !wasOnline;
   wasOnline = Boolean(status);
   if (isBack) enter().catch(report);
+  // Checks that another device, or a terminal, has begun can be answered here too.
+  if (visible && status?.run?.job === "checks" && step() !== checksStep) go(STEPS.indexOf(checksStep));
 });
 
 let hasOpened = false;
@@ -104,7 +106,7 @@ export const wizardView = {
   show(now) {
     visible = now;
     if (!now) return;
-    course.set({ active: true });
+    course.set({ active: true, ...(link.status?.run?.job === "checks" && { step: STEPS.indexOf(checksStep) }) });
     draw();
   },
 };

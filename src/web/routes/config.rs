@@ -40,7 +40,7 @@ struct Edit {
     /// Takes back an undo.
     redo: bool,
     /// Made after any of those. By themselves they leave an edit by hand as it is, and out of force.
-    changes: Changes,
+    changes: Option<Changes>,
     /// The `revision` that the edit began from. A whole text is refused if the file has changed since, and `changes`
     /// by themselves if one of their keys has.
     revision: Option<String>,
@@ -146,7 +146,7 @@ impl Edit {
     /// `None` if it only changes some keys.
     fn replacement(&self, file: &Path) -> Result<Option<Replacement>, Failure> {
         Ok(Some(match (&self.text, &self.preset, &self.cubotino, self.undo, self.redo) {
-            (None, None, None, false, false) if !self.changes.0.is_empty() => return Ok(None),
+            (None, None, None, false, false) if self.changes.is_some() => return Ok(None),
             (None, None, None, false, false) => Replacement::File,
             (Some(text), None, None, false, false) => Replacement::Text(Source::given(file, text)?),
             (None, Some(name), settings, false, false) => Replacement::Text(preset(file, name, settings.as_deref())?),
@@ -160,19 +160,21 @@ impl Edit {
     }
 
     /// Saves the edit if it `is_meant`, and otherwise gives the config that it would make.
-    fn carry_out(mut self, app: &App, is_meant: bool) -> Result<Option<Config>, Failure> {
+    fn carry_out(self, app: &App, is_meant: bool) -> Result<Option<Config>, Failure> {
         let store = &app.controller.store;
         let mut limits = Limits::of(app)?;
         let revision = self.revision.as_deref();
-        if let Some(replacement) = self.replacement(store.file())? {
-            let mut finish = |text| limits.config_of(&replacement, text, &self.changes);
+        let replacement = self.replacement(store.file())?;
+        let mut changes = self.changes.unwrap_or_default();
+        if let Some(replacement) = replacement {
+            let mut finish = |text| limits.config_of(&replacement, text, &changes);
             return match is_meant {
                 true => store.replace(&replacement, revision, finish).map(|()| None),
                 false => finish(store.try_replacement(&replacement, revision)?).map(Some),
             };
         }
-        self.changes.0.retain(|key, _| !["web", "web.listen"].contains(&key.as_str()));
-        let edit = self.changes.edit(1..=MOST_PARTS)?;
+        changes.0.retain(|key, _| !["web", "web.listen"].contains(&key.as_str()));
+        let edit = changes.edit(1..=MOST_PARTS)?;
         let change = |document: &mut DocumentMut| {
             edit(document);
             Ok(())

@@ -62,6 +62,12 @@ impl Route {
         Route::new("post", path, summary, routing::post(handler)).with_body(json!({ "type": "object" }))
     }
 
+    /// Such as `get runs/{id}`.
+    #[cfg(test)]
+    pub fn name(&self) -> String {
+        format!("{} {}", self.method, self.path.trim_start_matches("/api/"))
+    }
+
     pub fn with_body(mut self, schema: Value) -> Route {
         self.operation["requestBody"] = json!({ "content": content(schema) });
         self

@@ -6,7 +6,7 @@ import { drawStages, verdictOn } from "./clock.js";
 import { FIRST_SPEED_PERCENT, course } from "./course.js";
 import { createDoctor } from "./doctor.js";
 import { box, byId, el, seconds, setText } from "./dom.js";
-import { createEyes } from "./eyes.js";
+import { createEyes } from "./camera-views.js";
 import { canJog } from "./jog.js";
 import { link, watch } from "./link.js";
 import { stageBar } from "./stages.js";
