@@ -237,7 +237,7 @@ fn a_picture_of_200_megapixels_is_refused_by_its_header() {
     jpeg[frame_header + 5..][..4].copy_from_slice([12_240u16, 16_320].map(u16::to_be_bytes).as_flattened());
     let pictures = json!({ "pictures": [BASE64_STANDARD.encode(jpeg), null, null, null, null, null] });
     let why = daemon.post("read", &pictures.to_string()).1["faces"][0]["why"].to_string();
-    assert!(why.contains("megapixels"), "{why}");
+    assert!(why.contains("scale it down"), "{why}");
 }
 
 #[test]
