@@ -119,7 +119,7 @@ impl Access {
             }
             self.store.remove_tokens()?;
         }
-        *searched = Some(source);
+        *searched = Some(self.store.without_tokens(&source));
         Ok(())
     }
 

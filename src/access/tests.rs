@@ -73,8 +73,11 @@ fn a_token_that_another_program_revokes_is_dead_at_once_and_for_good() {
     assert_eq!([OWNER, &new].map(|token| admit(&daemon, token)), [None, Some(Role::Owner)]);
 
     // Somebody restores their own copy of the old config.
-    fs::write(&file, with_tokens()).unwrap();
-    assert_eq!(daemon.follow_config(), None);
+    for _ in 0..2 {
+        fs::write(&file, with_tokens()).unwrap();
+        assert_eq!(daemon.follow_config(), None);
+        assert!(!fs::read_to_string(&file).unwrap().contains("token ="));
+    }
     for access in [daemon, open(&file, EVERYWHERE).1] {
         assert_eq!([OWNER, &new].map(|token| admit(&access, token)), [None, Some(Role::Owner)]);
     }
