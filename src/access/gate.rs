@@ -25,11 +25,19 @@ struct Listening {
     configured: Option<SocketAddr>,
 }
 
+struct Known {
+    /// Of the file as it was last read.
+    stamp: Stamp,
+    /// While the file is damaged, nobody is let in.
+    tokens: Result<Arc<Tokens>, Failure>,
+    /// They have changed, and the file could not be written.
+    is_unsaved: bool,
+}
+
 pub(crate) struct Access {
     store: Arc<ConfigStore>,
     file: PathBuf,
-    /// The file as it was last read. While it is damaged, nobody is let in.
-    tokens: Mutex<(Stamp, Result<Arc<Tokens>, Failure>)>,
+    known: Mutex<Known>,
     listening: Mutex<Listening>,
     /// The config's text when its tokens were last taken over.
     searched: Mutex<Option<Source>>,
@@ -41,7 +49,11 @@ impl Access {
         let file = Tokens::file_of(store.file());
         let configured = store.accepted().map(|config| config.web.listen);
         let access = Access {
-            tokens: Mutex::new((stamp(&file), Tokens::read(store.file()).map(Arc::new))),
+            known: Mutex::new(Known {
+                stamp: stamp(&file),
+                tokens: Tokens::read(store.file()).map(Arc::new),
+                is_unsaved: false,
+            }),
             listening: Mutex::new(Listening { at: listen, configured }),
             searched: Mutex::default(),
             store,
@@ -54,12 +66,17 @@ impl Access {
 
     pub fn tokens(&self) -> Result<Arc<Tokens>, Failure> {
         let now = stamp(&self.file);
-        let mut known = lock(&self.tokens);
-        if known.0 != now {
-            *known = (now, Tokens::read(self.store.file()).map(Arc::new));
-            known.1.iter().for_each(|tokens| self.store.keep_secret(tokens.in_use()));
+        let mut known = lock(&self.known);
+        if known.stamp != now {
+            let mut read = Tokens::read(self.store.file());
+            if let (Ok(read), Ok(unsaved), true) = (&mut read, &known.tokens, known.is_unsaved) {
+                read.revoke_as(unsaved);
+            }
+            known.stamp = now;
+            known.tokens = read.map(Arc::new);
+            known.tokens.iter().for_each(|tokens| self.store.keep_secret(tokens.in_use()));
         }
-        known.1.clone()
+        known.tokens.clone()
     }
 
     pub fn listen(&self) -> SocketAddr {
@@ -81,42 +98,63 @@ impl Access {
         role.or_else(|| (is_open && !was_shut_out()).then_some(Role::Owner))
     }
 
-    /// Changes the tokens, on disk and at once. A file that is damaged is begun anew only with an owner's token.
-    pub fn change(&self, change: impl FnOnce(&mut Tokens)) -> Result<Arc<Tokens>, Failure> {
+    /// Changes the tokens at once, and on disk if that can be written. Otherwise [`Access::follow_config`] warns, and
+    /// tries again. A file that is damaged is begun anew only with an owner's token.
+    pub fn change_at_once(&self, change: impl FnOnce(&mut Tokens)) -> Result<Arc<Tokens>, Failure> {
         files::exclusively(files::folder_of(&self.file), || {
             let before = self.tokens();
             let mut tokens = before.as_deref().cloned().unwrap_or_default();
             change(&mut tokens);
             match before {
                 Err(why) if why.code == Code::Forbidden || tokens.owner.is_none() => return Err(why),
-                Ok(before) if *before == tokens => return Ok(before),
-                _ => tokens.write(self.store.file())?,
+                Ok(before) if *before == tokens && !lock(&self.known).is_unsaved => return Ok(before),
+                _ => {}
             }
-            self.tokens()
+            let is_unsaved = tokens.write(self.store.file()).is_err();
+            self.store.keep_secret(tokens.in_use());
+            let tokens = Arc::new(tokens);
+            *lock(&self.known) = Known { stamp: stamp(&self.file), tokens: Ok(tokens.clone()), is_unsaved };
+            Ok(tokens)
         })
     }
 
-    /// Takes over the tokens that the config holds, and follows its `web.listen`. Gives a warning if either fails.
-    pub fn follow_config(&self) -> Option<String> {
-        let followed = self.take_over_tokens().and_then(|()| self.follow_listen());
-        followed.err().map(|failure| failure.message)
+    /// The same, but it fails unless the change is on disk.
+    pub fn change(&self, change: impl FnOnce(&mut Tokens)) -> Result<Arc<Tokens>, Failure> {
+        let tokens = self.change_at_once(change)?;
+        if lock(&self.known).is_unsaved {
+            // The same write again, for its reason.
+            files::exclusively(files::folder_of(&self.file), || tokens.write(self.store.file()))?;
+        }
+        Ok(tokens)
     }
 
+    /// Shuts out whoever has had the owner's token, wherever that is written.
+    pub fn renew_the_owners_token(&self) -> Result<Arc<Tokens>, Failure> {
+        let config = self.store.on_file().ok().flatten();
+        self.change(|tokens| {
+            tokens.renew(Role::Owner);
+            config.iter().for_each(|config| tokens.revoke_the_owners_in(config));
+        })
+    }
+
+    /// Takes over the tokens that the config holds, and follows its `web.listen`. Gives a warning if either fails, or if
+    /// the tokens are not on disk.
+    pub fn follow_config(&self) -> Option<String> {
+        let followed = self.take_over_tokens().and_then(|()| self.follow_listen());
+        let is_unsaved = lock(&self.known).is_unsaved;
+        let saved = if is_unsaved { self.change(|_| ()).map(drop) } else { Ok(()) };
+        followed.and(saved).err().map(|failure| failure.message)
+    }
+
+    /// Tokens that cannot be written open the page all the same, and stay in the config meanwhile.
     fn take_over_tokens(&self) -> Result<(), Failure> {
         let mut searched = lock(&self.searched);
         let Ok(Some(source)) = self.store.on_file() else { return Ok(()) };
         if searched.as_ref() == Some(&source) {
             return Ok(());
         }
-        let mut with_them = Tokens::clone(&*self.tokens()?);
-        if with_them.take_over(&source) {
-            if let Err(unwritable) = self.change(|tokens| _ = tokens.take_over(&source)) {
-                // They open the page all the same, and stay in the config for the next start.
-                self.store.keep_secret(with_them.in_use());
-                lock(&self.tokens).1 = Ok(Arc::new(with_them));
-                *searched = Some(source);
-                return Err(unwritable);
-            }
+        if Tokens::clone(&*self.tokens()?).take_over(&source) {
+            self.change(|tokens| _ = tokens.take_over(&source))?;
             self.store.remove_tokens()?;
         }
         *searched = Some(self.store.without_tokens(&source));

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::config::{Config, ConfigStore, Replacement};
 use crate::daemon::tests::snapshot;
+use crate::settings::Source;
 
 const OWNER: &str = "owner-0123456789";
 const VISITOR: &str = "visitor-0123456789";
@@ -109,4 +110,62 @@ fn with_its_tokens_damaged_or_gone_the_page_is_never_open_to_the_network() {
     store.look_at_file();
     assert!(access.follow_config().unwrap().contains("needs a token"));
     assert_eq!(access.listen(), at(HERE));
+}
+
+#[test]
+fn a_new_token_revokes_the_one_in_a_config_with_a_mistake() {
+    for mistake in ["speed_percent =\n", "[web.unknown]\n"] {
+        let (_folder, file) = config_with(&(with_tokens() + mistake));
+        let new = open(&file, EVERYWHERE).1.renew_the_owners_token().unwrap().owner.clone().unwrap();
+        fs::write(&file, with_tokens()).unwrap();
+        let (_, access) = open(&file, EVERYWHERE);
+        assert_eq!([OWNER, &new].map(|token| admit(&access, token)), [None, Some(Role::Owner)]);
+    }
+}
+
+#[test]
+fn while_the_tokens_cannot_be_written_they_stay_in_the_config_and_a_revocation_holds() {
+    let (folder, file) = config_with(&with_tokens());
+    let work_as = |user, folder_mode| {
+        // SAFETY: it changes only this thread's user for files. Root could write to any folder; for others it does nothing.
+        unsafe { libc::setfsuid(0) };
+        fs::set_permissions(folder.path(), fs::Permissions::from_mode(folder_mode)).unwrap();
+        unsafe { libc::setfsuid(user) };
+    };
+    work_as(65_534, 0o555);
+    let (_, access) = open(&file, EVERYWHERE);
+    access.change_at_once(|tokens| tokens.replace(Role::Visitor, None)).unwrap();
+    for _ in 0..2 {
+        assert!(access.follow_config().unwrap().contains("cannot be written"));
+        assert_eq!([OWNER, VISITOR].map(|token| admit(&access, token)), [Some(Role::Owner), None]);
+        assert_eq!(fs::read_to_string(&file).unwrap(), with_tokens());
+    }
+    work_as(0, 0o755);
+    assert_eq!(access.follow_config(), None);
+    let (_, access) = open(&file, EVERYWHERE);
+    assert_eq!([OWNER, VISITOR].map(|token| admit(&access, token)), [Some(Role::Owner), None]);
+}
+
+#[test]
+fn a_broken_edit_that_is_overwritten_is_kept_with_no_token_and_out_of_the_way_of_undo() {
+    let (folder, file) = config_with("[robot]\nspeed_percent = 90");
+    let (store, _) = open(&file, HERE);
+    fs::write(&file, format!("[web]\ntoken='{OWNER}'\n[robot\n# mine")).unwrap();
+    let text = Source::new(&file, "[robot]\nspeed_percent = 80");
+    for replacement in [Replacement::Text(text), Replacement::Undo] {
+        store.replace(&replacement, None, |text| Config::parse_fully(&text)).unwrap();
+    }
+    assert_eq!(store.accepted().unwrap().description.robot.speed_percent, 90.0);
+    let files = snapshot(folder.path()).unwrap();
+    let some_file_has = |text: &str| files.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(text));
+    assert_eq!([some_file_has("# mine"), some_file_has(OWNER)], [true, false]);
+}
+
+#[test]
+fn an_edit_that_has_lost_its_address_leaves_the_page_where_it_is() {
+    let (_folder, file) = config_with(&with_tokens());
+    let (store, access) = open(&file, EVERYWHERE);
+    fs::write(&file, "[robot]\nspeed_percent = 90").unwrap();
+    assert!(store.look_at_file().unwrap().contains("not in force"));
+    assert_eq!((access.follow_config(), access.listen()), (None, at(EVERYWHERE)));
 }

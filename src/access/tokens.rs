@@ -9,7 +9,7 @@ use rand::distr::{Alphanumeric, SampleString};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use crate::config::{Config, SYSTEM_CONFIG};
+use crate::config::{Config, SYSTEM_CONFIG, tokens_written_as};
 use crate::error::{Code, Failure};
 use crate::files::{self, Rights, SERVICE_STATE};
 use crate::settings::{Invalid, Source};
@@ -139,12 +139,29 @@ impl Tokens {
         self.replace(role, Some(Alphanumeric.sample_string(&mut rand::rng(), TOKEN_LETTERS)));
     }
 
+    /// Revokes the owner's token that `config` holds, even if a mistake in it keeps that from being taken over.
+    pub fn revoke_the_owners_in(&mut self, config: &Source) {
+        let written = tokens_written_as("token", config);
+        self.revoked.extend(Vec::from_iter(written.into_iter().filter(|token| self.is_new(token))));
+    }
+
+    /// Revokes all that `other` has revoked.
+    pub(super) fn revoke_as(&mut self, other: &Tokens) {
+        self.owner.take_if(|token| other.is_revoked(token));
+        self.visitor.take_if(|token| other.is_revoked(token));
+        self.revoked.extend(Vec::from_iter(other.revoked.iter().filter(|token| !self.is_revoked(token)).cloned()));
+    }
+
+    fn is_new(&self, token: &str) -> bool {
+        self.role_of(token).is_none() && !self.is_revoked(token)
+    }
+
     /// Takes the tokens under `[web]` in a config, unless they are known already or revoked. Says whether it has any.
     pub(super) fn take_over(&mut self, config: &Source) -> bool {
         let Some(web) = Config::web_of(config).ok().filter(|web| web.check().is_ok()) else { return false };
         let has_any = web.token.is_some() || web.visitor_token.is_some();
         for (role, token) in [(Role::Owner, web.token), (Role::Visitor, web.visitor_token)] {
-            if token.as_ref().is_some_and(|token| self.role_of(token).is_none() && !self.is_revoked(token)) {
+            if token.as_ref().is_some_and(|token| self.is_new(token)) {
                 self.replace(role, token);
             }
         }

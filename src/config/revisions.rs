@@ -18,6 +18,7 @@ pub(super) const KEPT: usize = 20;
 
 const SAVED: &str = ".toml";
 const UNDONE: &str = ".undone.toml";
+const UNFINISHED: &str = "unfinished.toml";
 
 /// The name by which a request says which text it has seen. `None` is a config that does not exist yet.
 pub(crate) fn revision_of(source: Option<&Source>) -> String {
@@ -52,6 +53,15 @@ impl Revisions {
     }
 
     fn write(&self, number: u64, source: &Source) -> io::Result<()> {
+        self.write_to(&self.path(number, SAVED), source)
+    }
+
+    /// Keeps a text that is no config, where Undo does not meet it. Only the latest such text is kept.
+    pub fn put_aside(&self, source: &Source) -> io::Result<()> {
+        self.write_to(&self.folder.join(UNFINISHED), source)
+    }
+
+    fn write_to(&self, path: &Path, source: &Source) -> io::Result<()> {
         if fs::create_dir(&self.folder).is_ok() {
             // Whoever may replace the config may also keep its revisions.
             Rights::of(files::folder_of(&self.folder)).give_to(&File::open(&self.folder)?)?;
@@ -63,7 +73,7 @@ impl Revisions {
         {
             let _ = File::open(entry.path()).and_then(|file| rights.give_to(&file));
         }
-        files::write_with_rights(&self.path(number, SAVED), source.text().as_bytes(), rights)
+        files::write_with_rights(path, source.text().as_bytes(), rights)
     }
 
     pub fn is_empty(&self) -> bool {

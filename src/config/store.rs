@@ -4,6 +4,7 @@
 //! somebody is editing it by hand. Such an edit waits until its author applies it, as it may be half typed. A change of
 //! some keys is made to both texts, so it neither loses that edit nor puts it in force.
 
+use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -11,8 +12,8 @@ use std::sync::Mutex;
 use toml_edit::DocumentMut;
 
 use super::file::Config;
-use super::keys::{differing, same_settings};
-use super::revisions::{Revisions, revision_of};
+use super::keys::{differing, same_settings, tables};
+use super::revisions::{KEPT, Revisions, revision_of};
 use super::secrets::without_tokens;
 use super::web::with_listen;
 use crate::error::{Code, Failure, printable};
@@ -44,6 +45,8 @@ pub(crate) struct ConfigStore {
     revisions: Revisions,
     /// `None` until there is a config. It is never held while the disk is used.
     accepted: Mutex<Option<Config>>,
+    /// The latest texts on file. One with an edit by hand is no revision, but a writer may have begun from it.
+    seen_on_file: Mutex<VecDeque<Source>>,
     /// The tokens that are in use.
     tokens: Mutex<Vec<String>>,
     /// What was last found on file and accepted, and the warning that those two called for.
@@ -56,6 +59,10 @@ fn conflict(message: impl ToString) -> Failure {
     Failure::new(Code::State, message)
 }
 
+fn is_a_config(source: &Source) -> bool {
+    Config::parse(source).is_ok()
+}
+
 impl ConfigStore {
     fn new(file: &Path, is_on_file: bool, accepted: Option<Config>) -> ConfigStore {
         ConfigStore {
@@ -63,6 +70,7 @@ impl ConfigStore {
             is_on_file,
             revisions: Revisions::of(file),
             accepted: Mutex::new(accepted),
+            seen_on_file: Mutex::default(),
             tokens: Mutex::default(),
             judged: Mutex::default(),
         }
@@ -98,7 +106,13 @@ impl ConfigStore {
     }
 
     pub fn on_file(&self) -> Result<Option<Source>, SettingsError> {
-        Source::read_if_present(&self.file)
+        let on_file = Source::read_if_present(&self.file)?;
+        let mut seen = lock(&self.seen_on_file);
+        if let Some(new) = on_file.as_ref().filter(|text| !seen.contains(text)) {
+            seen.push_front(new.clone());
+            seen.truncate(KEPT);
+        }
+        Ok(on_file)
     }
 
     /// Says which tokens no revision and no record may carry.
@@ -120,7 +134,9 @@ impl ConfigStore {
 
     /// The text that somebody has seen as `revision`.
     pub fn text_of(&self, revision: &str) -> Result<Source, Failure> {
-        let mut present = self.on_file()?.into_iter().chain(self.accepted_text());
+        let on_file = self.on_file()?;
+        let earlier = lock(&self.seen_on_file).clone();
+        let mut present = on_file.into_iter().chain(earlier).chain(self.accepted_text());
         let found = present.find(|source| revision_of(Some(source)) == revision);
         found.or_else(|| self.revisions.find(revision)).ok_or_else(changed_since)
     }
@@ -140,7 +156,11 @@ impl ConfigStore {
         let before = self.accepted();
         let is_new = |source: &&Source| before.as_ref().is_none_or(|config| config.description.source != **source);
         let Some(Ok(edited)) = on_file.as_ref().filter(is_new).map(Config::parse) else { return Ok(on_file) };
+        // An edit that has lost the key may be half made, and must not take the page and its Stop away.
+        let has_an_address =
+            tables(&edited.description.source).get("web").is_some_and(|web| web.get("listen").is_some());
         let accepted = match before {
+            Some(before) if before.web.listen != edited.web.listen && !has_an_address => return Ok(on_file),
             Some(before) if !same_settings(&before.description.source, &edited.description.source) => {
                 if before.web.listen == edited.web.listen {
                     return Ok(on_file);
@@ -174,9 +194,7 @@ impl ConfigStore {
         let accepted = self.accepted_text();
         let trouble = match on_file.clone().and_then(|source| source.as_ref().map(Config::parse).transpose()) {
             Ok(None) => accepted.and(Some("is gone; saving any setting on the page writes it again".to_owned()))?,
-            Ok(Some(config)) if accepted.is_some_and(|text| same_settings(&text, &config.description.source)) => {
-                return None;
-            }
+            Ok(Some(config)) if accepted.is_some_and(|text| text == config.description.source) => return None,
             Ok(Some(_)) => {
                 "has an edit that is not in force; apply it on the page, under Robot, or restart cubebot".into()
             }
@@ -274,7 +292,7 @@ impl ConfigStore {
     }
 
     /// Replaces the whole config by what `finish` makes of the replacement's text. With `revision`, it is refused if the
-    /// file has changed since. Undo brings back what was there, an edit by hand too.
+    /// file has changed since. Undo brings back what was there, an edit by hand too unless it has a mistake.
     pub fn replace(
         &self,
         replacement: &Replacement,
@@ -285,6 +303,10 @@ impl ConfigStore {
             let (text, overwritten) = self.plan_replacement(replacement, revision)?;
             let planned = Planned { accepted: finish(text)?, with_edit_by_hand: None };
             let overwritten = overwritten.map(|text| self.without_tokens(&text));
+            let (overwritten, broken): (Vec<_>, Vec<_>) = overwritten.into_iter().partition(is_a_config);
+            broken
+                .iter()
+                .try_for_each(|text| self.revisions.put_aside(text).map_err(|error| text.unwritable(&error)))?;
             self.write(planned, |revisions, text| match replacement {
                 Replacement::Undo => revisions.undo(text),
                 Replacement::Redo => revisions.redo(text),
@@ -341,7 +363,9 @@ impl ConfigStore {
             let backup = Source::read_if_present(&Source::backup_of(&self.file))?.map(|old| self.without_tokens(&old));
             backup.iter().try_for_each(Source::save)?;
             let Some(present) = self.accepted_text() else { return Ok(()) };
-            let first = backup.filter(|_| self.revisions.is_empty()).map(|old| Source::new(&self.file, old.text()));
+            let first = backup
+                .filter(|old| self.revisions.is_empty() && is_a_config(old))
+                .map(|old| Source::new(&self.file, old.text()));
             let kept = first.iter().try_for_each(|text| self.revisions.add(text));
             let kept = kept.and_then(|()| self.revisions.keep_present(&self.without_tokens(&present)));
             Ok(kept.map_err(|error| present.unwritable(&error))?)

@@ -4,10 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::secrets::is_token_character;
+use super::secrets::{SHORTEST_TOKEN, is_token_character};
 use crate::settings::{self, Invalid, SettingsError, Source};
-
-const SHORTEST_TOKEN: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -145,6 +145,11 @@ impl Latch {
         lock(&self.0.0).held
     }
 
+    /// Whether a stop wins over a request that was made at the time `asked`.
+    pub fn overtakes(&self, asked: Instant) -> bool {
+        lock(&self.0.0).latest.is_some_and(|(_, at)| asked <= at + QUIET_AFTER_A_STOP)
+    }
+
     /// A permit for a task that was `asked` for at that time, however long its way here took.
     pub fn start(&self, asked: Instant) -> Result<Permit, PermitRefusal> {
         self.grant(|state| match (state.held, state.latest) {

@@ -8,9 +8,9 @@ use toml_edit::DocumentMut;
 
 use crate::error::printable;
 use crate::hardware::camera::Controls;
-use crate::settings::{SettingsError, Source};
+use crate::settings::{self, SettingsError, Source};
 use crate::sync::lock;
-use crate::vision::Calibration;
+use crate::vision::{CALIBRATION_VERSION, Calibration};
 
 const EMPTIED: &str =
     "has no key, as a power cut can leave it; restore it from its `.bak` file, calibrate anew, or delete it";
@@ -83,6 +83,12 @@ impl CalibrationFile {
         let present = Source::read_if_present(&self.path)?.unwrap_or_else(|| Source::new(&self.path, ""));
         let was_emptied = self.path.exists() && present.has_no_key() && !self.source.has_no_key();
         let edited = if was_emptied { &self.source } else { &present }.edited(change)?;
+        // A file with no key passes for one that a power cut has emptied.
+        let edited = if edited.has_no_key() {
+            edited.edited(|document| settings::set(document, "version", CALIBRATION_VERSION))?
+        } else {
+            edited
+        };
         Calibration::parse(&edited)?;
         edited.save_with_backup()?;
         self.refresh();

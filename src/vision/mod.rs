@@ -32,3 +32,4 @@ pub(crate) use spots::{draw_spots, see_spots, shows, teach};
 
 /// Red, green and blue, as a picture holds them.
 pub(crate) type Rgb = [u8; 3];
+pub(crate) use calibration::VERSION as CALIBRATION_VERSION;

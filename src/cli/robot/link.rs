@@ -7,7 +7,7 @@ use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
-use crate::access::{Access, Role, Tokens, link, public_address};
+use crate::access::{Access, Tokens, link, public_address};
 use crate::cli::support::connection::Installed;
 use crate::cli::support::output::{CommandResult, Output};
 use crate::config::{ConfigStore, WebSettings};
@@ -35,7 +35,7 @@ fn open_to_network(installed: &Installed, out: &Output) -> Result<(SocketAddr, T
         installed.load()?;
     }
     let mut listen = found.clone().unwrap_or(WebSettings::default().listen);
-    let tokens = Access::open(store.clone(), listen).change(|tokens| tokens.renew(Role::Owner))?;
+    let tokens = Access::open(store.clone(), listen).renew_the_owners_token()?;
     if listen.ip().is_loopback() && installed.path().exists() {
         let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port()));
         match found.and_then(|_| store.move_page(everywhere)) {

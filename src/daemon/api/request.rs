@@ -66,10 +66,12 @@ pub(crate) struct RunOptions {
     pub wait: bool,
     /// The `cube.revision` of the status. The run is refused if what lies in the robot has changed since.
     pub revision: Option<u64>,
+    /// A solve's `cube` is a refused scan with some stickers put right. It then does not vouch for hidden centres.
+    pub correction: bool,
 }
 
 impl RunOptions {
-    pub const KEYS: [&str; 4] = ["speed_percent", "paused", "wait", "revision"];
+    pub const KEYS: [&str; 5] = ["speed_percent", "paused", "wait", "revision", "correction"];
 }
 
 /// A loop of scramble and solve, until a stop, a failure or `loop/end`.
@@ -168,6 +170,7 @@ impl JobRequest {
             }
         };
         let speed_percent = percent("speed_percent", options.speed_percent)?.filter(|&percent| percent < 100.0);
-        Ok(Assignment { speed_percent, paused: options.paused, revision: options.revision, ..usual })
+        let RunOptions { paused, revision, correction, .. } = options;
+        Ok(Assignment { speed_percent, paused, revision, is_correction: correction, ..usual })
     }
 }

@@ -74,19 +74,14 @@ pub(crate) struct Status {
     pub large_tables: bool,
     pub simulated: bool,
     /// Goes up whenever the robot takes up a config.
-    #[serde(default)]
     pub generation: u64,
     /// Each joint's position in degrees, when it last stood still.
     pub joints: BTreeMap<String, f64>,
     /// The same for each servo, in microseconds.
-    #[serde(default)]
     pub pulses_us: BTreeMap<String, f64>,
-    #[serde(default)]
     pub steps: Vec<OpenStep>,
     /// Whether a camera has a view where the joints stand.
-    #[serde(default)]
     pub in_view: bool,
-    #[serde(default)]
     pub cube: CubeStatus,
     /// What a job waits for a person to answer.
     pub question: Option<Question>,
@@ -96,10 +91,8 @@ pub(crate) struct Status {
     /// `cube.colours`.
     pub colours: Option<[Rgb; 6]>,
     /// The run waits for `step` or `resume`, or will after the step under way.
-    #[serde(default)]
     pub paused: bool,
     /// It has come to a halt, and waits now.
-    #[serde(default)]
     pub waiting: bool,
     #[serde(rename = "loop")]
     pub looping: Option<LoopStatus>,

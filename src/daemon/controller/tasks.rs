@@ -142,6 +142,10 @@ impl Drop for Task {
         shared.looping = None;
         shared.checks.running = false;
         self.permit = None;
+        // People reach into a robot that they have stopped, even between the runs of a loop.
+        if self.controller.latch.held().is_some() {
+            shared.cube.forget_if_known();
+        }
         shared.is_applying = self.controller.is_time_to_apply(&shared);
         drop(shared);
         self.controller.apply_settings();

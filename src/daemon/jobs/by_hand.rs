@@ -42,7 +42,7 @@ impl Controller {
     /// wait after a stop are ended by it.
     pub fn reset(self: &Arc<Self>, asked: Instant) -> Result<(), Failure> {
         let mut shared = lock(&self.shared);
-        shared.is_dismissed = shared.task_since.is_some() && !self.latch.is_busy();
+        shared.is_dismissed = shared.task_since.is_some() && !self.latch.is_busy() && !self.latch.overtakes(asked);
         let waiting = shared.is_dismissed.then(|| shared.thread.take()).flatten();
         drop(shared);
         waiting.map(|thread| thread.join());

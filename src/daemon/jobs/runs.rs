@@ -29,9 +29,10 @@ pub(super) struct Begun {
     calibration: Source,
 }
 
-/// What `job` may take the cube for.
-fn expected_for(job: &Job, rig: &Rig, cube: &CubeInRobot) -> Option<KnownCube> {
-    match job {
+/// What `assignment` may take the cube for.
+fn expected_for(assignment: &Assignment, rig: &Rig, cube: &CubeInRobot) -> Option<KnownCube> {
+    match assignment.job {
+        Job::Solve { correction: Some(given), .. } if !assignment.is_correction => Some(KnownCube::told(given, None)),
         Job::Scramble(_) | Job::Shuffle(_) | Job::Pattern(_) if rig.cameras.is_empty() => cube.known_or_new(),
         _ => cube.known().cloned(),
     }
@@ -40,7 +41,7 @@ fn expected_for(job: &Job, rig: &Rig, cube: &CubeInRobot) -> Option<KnownCube> {
 /// Refuses an assignment that does not suit what lies in the robot.
 pub(super) fn check_cube(assignment: &Assignment, rig: &Rig, cube: &CubeInRobot) -> Result<(), Failure> {
     cube.check_revision(assignment.revision)?;
-    assignment.job.check_cube(rig, expected_for(&assignment.job, rig, cube).as_ref())
+    assignment.job.check_cube(rig, expected_for(assignment, rig, cube).as_ref())
 }
 
 fn loop_round(request: LoopRequest) -> Result<[Assignment; 2], Failure> {
@@ -71,7 +72,7 @@ impl Task {
     pub(super) fn begin_job(&self, assignment: &Assignment) -> Begun {
         let begun = self.begin_run(|id, simulated| assignment.progress(id, simulated));
         let mut shared = self.shared();
-        lock(&begun.progress).expected = expected_for(&assignment.job, &self.rig, &shared.cube);
+        lock(&begun.progress).expected = expected_for(assignment, &self.rig, &shared.cube);
         shared.cube.set(None, None);
         drop(shared);
         begun
@@ -152,7 +153,7 @@ impl Controller {
         let [scramble, solve] = loop_round(request)?;
         solve.job.check(&*self.rig()?)?;
         let (task, ()) = self.admit(Command::Run, asked, |shared, rig| {
-            solve.job.check_cube(rig, expected_for(&scramble.job, rig, &shared.cube).as_ref())
+            solve.job.check_cube(rig, expected_for(&scramble, rig, &shared.cube).as_ref())
         })?;
         task.shared().looping = Some(LoopStatus { job: scramble.name.to_owned(), in_s: 0 });
         task.spawn(move |task| {

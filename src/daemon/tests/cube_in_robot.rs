@@ -97,6 +97,10 @@ fn with_hidden_centres_a_cube_is_solved_only_if_somebody_has_vouched_for_them() 
     assert_eq!(outcome(None), Outcome::Done);
 
     bench.insert(Some(random_cube(1).stickers()));
+    let correction = Job::Solve { method: Method::Kociemba, correction: Some(random_cube(1)) };
+    bench.controller.start(Assignment { is_correction: true, ..correction.into() }, Instant::now()).unwrap();
+    assert_eq!(bench.end().outcome, Some(Outcome::Done));
+    bench.insert(Some(random_cube(1).stickers()));
     assert_eq!(outcome(Some(random_cube(1))), Outcome::Solved);
     bench.jog("up", 90.0).unwrap();
     assert_eq!(outcome(None), Outcome::Done);
@@ -143,6 +147,15 @@ fn a_robot_with_no_camera_solves_its_own_scramble_and_asks_when_it_does_not_know
     ask(&bench, JobRequest::Pattern { pattern: "superflip".into() }, None).unwrap();
     assert_eq!(bench.cube(), crate::cube::patterns::named("superflip"));
 
+    let slow_loop = LoopRequest { pause_s: Some(600.0), moves: Some(1), ..LoopRequest::default() };
+    bench.controller.start_loop(slow_loop, Instant::now()).unwrap();
+    wait_for("the loop's wait", || bench.controller.status().looping.is_some_and(|it| it.in_s > 0));
+    bench.controller.stopper().stop(Cause::Request);
+    bench.reach(State::Stopped);
+    bench.reset().unwrap();
+    assert!(needs_the_cube());
+
+    bench.controller.tell_cube(&CubeRequest { cube: bench.cube().unwrap().to_string(), colours: None }).unwrap();
     start_in_steps(&bench, Job::Moves(parse_moves("R").unwrap()));
     step_until(&bench, |_| false);
     assert!(needs_the_cube());

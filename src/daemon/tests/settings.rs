@@ -108,3 +108,10 @@ fn cameras_in_another_order_are_not_in_force_until_they_are_applied() {
     bench.controller.apply_saved_settings();
     assert_eq!((is_in_force(&bench), &bench.rig().cameras[0].device.name[..]), (true, "cameras.b"));
 }
+
+#[test]
+fn taking_out_the_calibration_s_last_key_leaves_no_file_that_passes_for_emptied() {
+    let bench = Bench::new("");
+    bench.controller.edit_calibration(|_| ()).unwrap();
+    assert_eq!(bench.controller.calibration().unwrap().warning(), None);
+}

@@ -57,6 +57,8 @@ pub(crate) struct Assignment {
     pub paused: bool,
     /// It is refused unless what lies in the robot still has this revision.
     pub revision: Option<u64>,
+    /// Its cube is the robot's own scan with some stickers put right, and so says nothing about hidden centres.
+    pub is_correction: bool,
 }
 
 impl From<Job> for Assignment {
@@ -68,6 +70,7 @@ impl From<Job> for Assignment {
             speed_percent: None,
             paused: false,
             revision: None,
+            is_correction: false,
         }
     }
 }

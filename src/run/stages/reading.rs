@@ -33,7 +33,7 @@ pub(crate) fn read_cube(
     loop {
         let refusal = match classify(tools.journal, &pictures, &tools.photographer.calibration, correction) {
             Ok(reading) => {
-                take_reading(tools, &reading, &pictures, correction);
+                take_reading(tools, &reading, &pictures);
                 return Ok(ReadCube { reading, scan: pictures, early });
             }
             Err(refusal) => refusal,

@@ -25,11 +25,11 @@ fn look_here(tools: &mut Tools, scan: &mut Scan) -> Result<(), Failure> {
     missing.map_or(Ok(()), Err)
 }
 
-/// Takes what `scan` was read as for the cube in the robot. `given` is what the request has said of it.
-pub(crate) fn take_reading(tools: &mut Tools, reading: &Reading, scan: &Scan, given: Option<Cube>) {
+/// Takes what `scan` was read as for the cube in the robot.
+pub(crate) fn take_reading(tools: &mut Tools, reading: &Reading, scan: &Scan) {
     // The same pieces with other centres read as another cube, so one that reads as expected has its centres too.
     let expected = tools.journal.progress().expected.take().filter(|expected| expected.centres_known);
-    let is_vouched_for = [given, expected.map(|expected| expected.cube())].contains(&Some(reading.cube));
+    let is_vouched_for = expected.is_some_and(|expected| expected.cube() == reading.cube);
     let centres_known = reading.centres_seen || is_vouched_for || tools.mover.centres_known();
     let pauses = scan.shots().map(|shot| shot.from.pauses).min().unwrap_or_default();
     tools.mover.know_cube(KnownCube::seen(reading, centres_known), reading.overruled, pauses);
@@ -44,7 +44,7 @@ pub(crate) fn find_cube(tools: &mut Tools) -> Result<(), Failure> {
         if robot.check_spots(&tools.photographer.calibration).is_ok() {
             tools.look(|_| true)?.into_iter().for_each(|shot| scan.add(String::new(), shot));
             if let Ok(reading) = vision::classify(&scan.look(), &tools.photographer.calibration) {
-                take_reading(tools, &reading, &scan, None);
+                take_reading(tools, &reading, &scan);
             }
         }
         return Ok(());

@@ -11,7 +11,7 @@ use crate::vision::spots::memory::Memory;
 use crate::vision::spots::stored::{Spot, StoredMemory, StoredSpots};
 
 /// The format that this program reads and writes.
-pub(in crate::vision) const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 1;
 
 /// The keys of `[colours]`, in the order of a Western cube's faces with white up and green in front.
 pub(super) const COLOUR_NAMES: [&str; 6] = ["white", "red", "green", "yellow", "orange", "blue"];

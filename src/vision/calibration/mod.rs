@@ -5,5 +5,5 @@ pub(super) mod hex;
 mod learn;
 
 pub(crate) use file::Calibration;
-pub(super) use file::VERSION;
+pub(crate) use file::VERSION;
 pub(crate) use learn::learn;

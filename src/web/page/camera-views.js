@@ -14,7 +14,7 @@ export function portrait(className = "") {
 }
 
 /** @param {string} view */
-export const createEyes = (view) =>
+export const createCameraViews = (view) =>
   box(
     "sight",
     new LiveCamera(`${view}-camera`).element,

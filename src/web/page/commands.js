@@ -63,7 +63,8 @@ async function start(job, body) {
  * @param {string} [cube]
  * @param {number} [revision] Of the cube that the user has before their eyes.
  */
-export const startSolve = (cube, revision) => start("solve", { method: method.value, cube, revision });
+export const startSolve = (cube, revision) =>
+  start("solve", { method: method.value, cube, revision, correction: Boolean(cube) });
 
 function scramble() {
   if (!length.validity.valid)

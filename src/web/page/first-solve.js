@@ -6,7 +6,7 @@ import { drawStages, verdictOn } from "./clock.js";
 import { FIRST_SPEED_PERCENT, course } from "./course.js";
 import { createDoctor } from "./doctor.js";
 import { box, byId, el, seconds, setText } from "./dom.js";
-import { createEyes } from "./camera-views.js";
+import { createCameraViews } from "./camera-views.js";
 import { canJog } from "./jog.js";
 import { link, watch } from "./link.js";
 import { stageBar } from "./stages.js";
@@ -82,7 +82,7 @@ export const aimStep = {
   heading: "Does it see, and is all well?",
   element: box(
     "halves aiming",
-    createEyes("wizard-aim"),
+    createCameraViews("wizard-aim"),
     box("column", box("bar", aimNote, toView), createDoctor("wizard-doctor")),
   ),
   onward: () => "Next",
@@ -114,7 +114,7 @@ const loading = box(
 export const cubeStep = {
   name: "Cube",
   heading: "Load a cube",
-  element: box("halves", createEyes("wizard-cube"), loading),
+  element: box("halves", createCameraViews("wizard-cube"), loading),
   onward: () => (link.status?.run ? null : "Next"),
 };
 
@@ -145,7 +145,7 @@ const solving = box(
 export const solveStep = {
   name: "Solve",
   heading: "The first solve",
-  element: box("halves", createEyes("wizard-solve"), solving),
+  element: box("halves", createCameraViews("wizard-solve"), solving),
   onward: () => "Finish",
   async leave() {
     if (isBlind()) Object.assign(byId("speed"), { value: `${FIRST_SPEED_PERCENT}` });

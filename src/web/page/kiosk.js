@@ -6,7 +6,7 @@ import { drawStages, lessonAt, taughtNames, verdictOn } from "./clock.js";
 import { button, choice, tabs } from "./controls.js";
 import { box, el, seconds, setText } from "./dom.js";
 import { kept } from "./drafts.js";
-import { createEyes } from "./camera-views.js";
+import { createCameraViews } from "./camera-views.js";
 import { createFollower } from "./follower.js";
 import { leaderboard, loadLeaderboard } from "./leaderboard.js";
 import { link, onConnect, watch } from "./link.js";
@@ -107,7 +107,7 @@ const screen = box(
   "screen kiosk",
   box("racers", box("racer", billing, timer, headline), visitorsClock),
   stages.element,
-  box("show", createFollower("kiosk-cube"), createEyes("kiosk")),
+  box("show", createFollower("kiosk-cube"), createCameraViews("kiosk")),
   box(
     "aside",
     el(
@@ -120,7 +120,7 @@ const screen = box(
     invite,
   ),
   box(
-    "kiosk-desk",
+    "kiosk-controls",
     tabs("kiosk-tabs", {
       Solve: solvePanel(),
       Race: createRace(methodList("race-method"), scrambleButton("race-scramble")),

@@ -48,12 +48,12 @@ const cameras = [new LiveCamera("run-camera").element, new SpotCameras("run-spot
 const sights = box(
   "sights card",
   createFollower("run-cube"),
-  box("eyes for-face for-spots", ...cameras, net.element),
+  box("cameras for-face for-spots", ...cameras, net.element),
   giving.picture,
   correct,
   give,
 );
-const screen = box("screen run", sights, box("desk card", clock, createCommands(solve)));
+const screen = box("screen run", sights, box("controls card", clock, createCommands(solve)));
 
 watch((status) => {
   // Between runs the net shows the cube as it lies now, or else a scan that was refused.

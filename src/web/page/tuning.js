@@ -4,7 +4,7 @@ import { action } from "./actions.js";
 import { post } from "./api.js";
 import { choice, setOptions, tabs } from "./controls.js";
 import { box, el } from "./dom.js";
-import { createEyes } from "./camera-views.js";
+import { createCameraViews } from "./camera-views.js";
 import { canJog, stepOptions } from "./jog.js";
 import { watch } from "./link.js";
 import { measurePanel, tunePanel } from "./proposals.js";
@@ -36,5 +36,5 @@ export const tuningView = {
   name: "tuning",
   title: "Tuning",
   forOwner: true,
-  screens: [box("screen tuning", createEyes("tuning"), panels)],
+  screens: [box("screen tuning", createCameraViews("tuning"), panels)],
 };

@@ -119,15 +119,8 @@ impl Limits<'_> {
         // A fault of the text's own is told by the check that follows.
         let mut source = text.edited(changes.edit(1..=MOST_PARTS)?).unwrap_or(text);
         let listen = store.accepted().map_or(self.app.access.listen(), |config| config.web.listen);
-        if let Some(web) = Config::web_of(&source).ok().filter(|_| !source.has_no_key()) {
-            let mut tokens = web.token.iter().chain(&web.visitor_token).peekable();
-            // A script may send back a text from before the tokens had a file of their own.
-            if tokens.peek().is_some() && tokens.all(|token| self.app.access.role_of(token).is_some()) {
-                source = store.without_tokens(&source);
-            }
-            if web.listen != listen {
-                source = with_listen(&source, listen)?;
-            }
+        if Config::web_of(&source).is_ok_and(|web| web.listen != listen) && !source.has_no_key() {
+            source = with_listen(&source, listen)?;
         }
         let config = Config::parse_fully(&Source::given(store.file(), source.text())?)?;
         self.allow(&config).map(|()| config)
@@ -192,8 +185,10 @@ impl Edit {
 fn describe(app: &App, source: Option<&Source>) -> Json<Value> {
     let store = &app.controller.store;
     let config = source.and_then(|source| Config::parse(source).ok());
-    let in_force =
-        |config: &Config| app.controller.is_in_force(&config.description.source) && check_listen(config).is_ok();
+    let in_force = |config: &Config| {
+        let has_its_address = store.accepted().is_some_and(|accepted| accepted.web.listen == config.web.listen);
+        app.controller.is_in_force(&config.description.source) && has_its_address && check_listen(config).is_ok()
+    };
     let robot = config.as_ref().map(|config| &config.description);
     let [can_undo, can_redo] = store.can_undo_and_redo();
     Json(json!({

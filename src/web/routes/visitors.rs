@@ -63,6 +63,6 @@ async fn welcome(
         false => tokens.replace(Role::Visitor, None),
     };
     let access = app.access.clone();
-    blocking(move || access.change(change)).await?;
+    blocking(move || access.change_at_once(change)).await?;
     invitation(State(app), headers).await
 }

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::Day;
 use super::daemon::Daemon;
-use crate::access::{Access, Role};
+use crate::access::Access;
 use crate::config::ConfigStore;
 use crate::cube::{Stickers, parse_moves};
 use crate::daemon::State;
@@ -117,7 +117,7 @@ impl Day {
     fn renew_the_owners_token(&mut self) {
         let store = Arc::new(ConfigStore::open_leniently(&self.workshop.config_file()));
         let access = Access::open(store, "127.0.0.1:0".parse().unwrap());
-        let new = access.change(|tokens| tokens.renew(Role::Owner)).unwrap().owner.clone().unwrap();
+        let new = access.renew_the_owners_token().unwrap().owner.clone().unwrap();
         let old = std::mem::replace(&mut self.owner_token, new);
         self.count("owner's tokens renewed");
         self.check_that_it_is_dead(&old);

@@ -18,9 +18,10 @@ use serde_json::{Value, json};
 use self::daemon::{Answer, Daemon, Request};
 use super::router::routes;
 use crate::access::Role;
-use crate::cube::Stickers;
+use crate::cube::{Cube, Stickers};
 use crate::daemon::tests::{Workshop, number_from, preset, wait_for};
 use crate::daemon::{State, Status, send_stop};
+use crate::solve::Limits;
 
 const SHORT_FORM: u64 = 2_500;
 /// A robot goes on for this many requests beyond its share, if a route has not been reached yet.
@@ -175,6 +176,8 @@ impl Day {
     }
 
     fn live(mut self, requests: u64, must_reach_every_route: bool) -> BTreeMap<String, u64> {
+        // The first search makes the small tables, and a stop has to wait for that.
+        self.daemon.controller.rig().unwrap().engine.search(&Cube::SOLVED, 0, &Limits::new().nodes(0));
         wait_for("a robot that is ready", || self.daemon.controller.status().state == State::Idle);
         self.look();
         while self.requests < requests {
