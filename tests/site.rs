@@ -89,6 +89,9 @@ fn with_no_config_only_set_up_is_served_behind_a_token_that_lasts() {
     sandbox.write("robot.toml", saved["text"].as_str().unwrap().replace("no-board", "other-board"));
     owner.until("status", |status| status["warnings"].to_string().contains("not in force"));
     assert_eq!(owner.post("config", json!({}))["in_force"], true);
+    let applied = owner.get("config")["text"].clone();
+    sandbox.write("robot.toml", "[robot");
+    assert_eq!(owner.post("config", json!({ "restore": true }))["text"], applied);
     owner.until("status", |status| {
         status["devices"].to_string().contains("other-board") && !status["warnings"].to_string().contains("in force")
     });
@@ -235,6 +238,8 @@ fn a_picture_of_200_megapixels_is_refused_by_its_header() {
     image::RgbImage::new(16, 16).write_to(&mut Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
     let frame_header = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
     jpeg[frame_header + 5..][..4].copy_from_slice([12_240u16, 16_320].map(u16::to_be_bytes).as_flattened());
+    // A shorter file could not hold so many pixels at all.
+    jpeg.splice(jpeg.len() - 2..jpeg.len() - 2, vec![0; 500_000]);
     let pictures = json!({ "pictures": [BASE64_STANDARD.encode(jpeg), null, null, null, null, null] });
     let why = daemon.post("read", &pictures.to_string()).1["faces"][0]["why"].to_string();
     assert!(why.contains("scale it down"), "{why}");

@@ -14,6 +14,8 @@ use crate::files;
 use crate::settings::Source;
 use crate::sync::lock;
 
+const USELESS_TOKEN: &str = "a token in the config had been revoked or was in use, so it was taken out; choose another";
+
 /// What tells one version of a file from the next; `None` while there is no file.
 type Stamp = Option<(u64, u64, i64, i64)>;
 
@@ -39,8 +41,8 @@ pub(crate) struct Access {
     file: PathBuf,
     known: Mutex<Known>,
     listening: Mutex<Listening>,
-    /// The config's text when its tokens were last taken over.
-    searched: Mutex<Option<Source>>,
+    /// The config's text when its tokens were last taken over, and whether one of those was of no use.
+    searched: Mutex<Option<(Source, bool)>>,
 }
 
 impl Access {
@@ -128,12 +130,12 @@ impl Access {
         Ok(tokens)
     }
 
-    /// Shuts out whoever has had the owner's token, wherever that is written.
-    pub fn renew_the_owners_token(&self) -> Result<Arc<Tokens>, Failure> {
+    /// Shuts out whoever has had the token of `role`, wherever that is written.
+    pub fn renew(&self, role: Role) -> Result<Arc<Tokens>, Failure> {
         let config = self.store.on_file().ok().flatten();
         self.change(|tokens| {
-            tokens.renew(Role::Owner);
-            config.iter().for_each(|config| tokens.revoke_the_owners_in(config));
+            tokens.renew(role);
+            config.iter().for_each(|config| tokens.revoke_written(role, config));
         })
     }
 
@@ -143,21 +145,23 @@ impl Access {
         let followed = self.take_over_tokens().and_then(|()| self.follow_listen());
         let is_unsaved = lock(&self.known).is_unsaved;
         let saved = if is_unsaved { self.change(|_| ()).map(drop) } else { Ok(()) };
-        followed.and(saved).err().map(|failure| failure.message)
+        let was_useless = lock(&self.searched).as_ref().is_some_and(|(_, was_useless)| *was_useless);
+        followed.and(saved).err().map(|failure| failure.message).or(was_useless.then(|| USELESS_TOKEN.to_owned()))
     }
 
     /// Tokens that cannot be written open the page all the same, and stay in the config meanwhile.
     fn take_over_tokens(&self) -> Result<(), Failure> {
         let mut searched = lock(&self.searched);
         let Ok(Some(source)) = self.store.on_file() else { return Ok(()) };
-        if searched.as_ref() == Some(&source) {
+        if searched.as_ref().is_some_and(|(text, _)| *text == source) {
             return Ok(());
         }
-        if Tokens::clone(&*self.tokens()?).take_over(&source) {
+        let mut with_them = Tokens::clone(&*self.tokens()?);
+        if with_them.take_over(&source) {
             self.change(|tokens| _ = tokens.take_over(&source))?;
             self.store.remove_tokens()?;
         }
-        *searched = Some(self.store.without_tokens(&source));
+        *searched = Some((self.store.without_tokens(&source), !with_them.has_all_of(&source)));
         Ok(())
     }
 

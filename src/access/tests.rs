@@ -76,7 +76,7 @@ fn a_token_that_another_program_revokes_is_dead_at_once_and_for_good() {
     // Somebody restores their own copy of the old config.
     for _ in 0..2 {
         fs::write(&file, with_tokens()).unwrap();
-        assert_eq!(daemon.follow_config(), None);
+        assert!(daemon.follow_config().unwrap().contains("had been revoked"));
         assert!(!fs::read_to_string(&file).unwrap().contains("token ="));
     }
     for access in [daemon, open(&file, EVERYWHERE).1] {
@@ -116,7 +116,7 @@ fn with_its_tokens_damaged_or_gone_the_page_is_never_open_to_the_network() {
 fn a_new_token_revokes_the_one_in_a_config_with_a_mistake() {
     for mistake in ["speed_percent =\n", "[web.unknown]\n"] {
         let (_folder, file) = config_with(&(with_tokens() + mistake));
-        let new = open(&file, EVERYWHERE).1.renew_the_owners_token().unwrap().owner.clone().unwrap();
+        let new = open(&file, EVERYWHERE).1.renew(Role::Owner).unwrap().owner.clone().unwrap();
         fs::write(&file, with_tokens()).unwrap();
         let (_, access) = open(&file, EVERYWHERE);
         assert_eq!([OWNER, &new].map(|token| admit(&access, token)), [None, Some(Role::Owner)]);
@@ -141,8 +141,9 @@ fn while_the_tokens_cannot_be_written_they_stay_in_the_config_and_a_revocation_h
         assert_eq!(fs::read_to_string(&file).unwrap(), with_tokens());
     }
     work_as(0, 0o755);
-    assert_eq!(access.follow_config(), None);
+    access.follow_config();
     let (_, access) = open(&file, EVERYWHERE);
+    assert!(!fs::read_to_string(&file).unwrap().contains(OWNER));
     assert_eq!([OWNER, VISITOR].map(|token| admit(&access, token)), [Some(Role::Owner), None]);
 }
 

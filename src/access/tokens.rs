@@ -139,9 +139,9 @@ impl Tokens {
         self.replace(role, Some(Alphanumeric.sample_string(&mut rand::rng(), TOKEN_LETTERS)));
     }
 
-    /// Revokes the owner's token that `config` holds, even if a mistake in it keeps that from being taken over.
-    pub fn revoke_the_owners_in(&mut self, config: &Source) {
-        let written = tokens_written_as("token", config);
+    /// Revokes the token of `role` that `config` holds, even if a mistake in it keeps that from being taken over.
+    pub fn revoke_written(&mut self, role: Role, config: &Source) {
+        let written = tokens_written_as(if role == Role::Owner { "token" } else { "visitor_token" }, config);
         self.revoked.extend(Vec::from_iter(written.into_iter().filter(|token| self.is_new(token))));
     }
 
@@ -150,6 +150,13 @@ impl Tokens {
         self.owner.take_if(|token| other.is_revoked(token));
         self.visitor.take_if(|token| other.is_revoked(token));
         self.revoked.extend(Vec::from_iter(other.revoked.iter().filter(|token| !self.is_revoked(token)).cloned()));
+    }
+
+    /// Whether each token under `[web]` in a config has the role that it is given there.
+    pub(super) fn has_all_of(&self, config: &Source) -> bool {
+        let Some(web) = Config::web_of(config).ok().filter(|web| web.check().is_ok()) else { return true };
+        let written = [(web.token, &self.owner), (web.visitor_token, &self.visitor)];
+        written.iter().all(|(written, own)| written.is_none() || written == *own)
     }
 
     fn is_new(&self, token: &str) -> bool {

@@ -27,6 +27,8 @@ pub(crate) enum Replacement {
     File,
     /// One that a person has written, or a preset.
     Text(Source),
+    /// The accepted text, in place of an edit by hand.
+    Accepted,
     Undo,
     Redo,
 }
@@ -283,7 +285,8 @@ impl ConfigStore {
         let present = accepted.map(|text| self.without_tokens(&text));
         let (text, lacking) = match replacement {
             Replacement::Text(text) => return Ok((text.clone(), edit_by_hand)),
-            Replacement::File => (on_file, "there is no config yet; choose the robot first"),
+            Replacement::Accepted if present.is_some() => return Ok((present.expect("it is there"), edit_by_hand)),
+            Replacement::File | Replacement::Accepted => (on_file, "there is no config yet; choose the robot first"),
             _ if edit_by_hand.is_some() => return Err(self.edit_by_hand_is_in_the_way("is not in force")),
             Replacement::Undo => (present.and_then(|it| self.revisions.before(&it)), "there is no earlier config"),
             Replacement::Redo => (present.and_then(|it| self.revisions.after(&it)), "no change has been undone"),

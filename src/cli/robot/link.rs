@@ -7,42 +7,45 @@ use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
-use crate::access::{Access, Tokens, link, public_address};
+use crate::access::{Access, Role, Tokens, link, public_address};
 use crate::cli::support::connection::Installed;
 use crate::cli::support::output::{CommandResult, Output};
 use crate::config::{ConfigStore, WebSettings};
 use crate::error::{Code, Failure};
 
-const NO_VISITORS: &str = "there is no visitors' link yet; the page's Kiosk view makes one";
+const NO_VISITORS: &str = "there is no visitors' link yet; add --new-token to make one";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Open the page to the network behind a new token, and shut out whoever has the old one
     #[arg(long)]
     new_token: bool,
-    /// Show the visitors' link, which can only watch, solve, scramble and stop
-    #[arg(long, conflicts_with = "new_token")]
+    /// Show the visitors' link, which can only watch, solve, scramble and stop. With --new-token, make a new one
+    #[arg(long)]
     visitor: bool,
     #[command(flatten)]
     installed: Installed,
 }
 
 /// The old token is revoked first, so that nothing in the config can keep it alive.
-fn open_to_network(installed: &Installed, out: &Output) -> Result<(SocketAddr, Tokens), Failure> {
+fn renew(args: &Args, out: &Output) -> Result<(SocketAddr, Tokens), Failure> {
+    let installed = &args.installed;
     let store = Arc::new(ConfigStore::open_leniently(installed.path()));
-    let found = installed.listen();
     if !installed.path().exists() && Tokens::of(installed.path())?.setup_listen.is_none() {
         installed.load()?;
     }
+    let found = installed.listen();
     let mut listen = found.clone().unwrap_or(WebSettings::default().listen);
-    let tokens = Access::open(store.clone(), listen).renew_the_owners_token()?;
-    if listen.ip().is_loopback() && installed.path().exists() {
+    let role = if args.visitor { Role::Visitor } else { Role::Owner };
+    let tokens = Access::open(store.clone(), listen).renew(role)?;
+    out.note("the old token no longer works");
+    if found.is_err() {
+        out.note("the config has a mistake, so this link's address is a guess; use the page's own with the new token");
+    } else if role == Role::Owner && listen.ip().is_loopback() && installed.path().exists() {
         let everywhere = SocketAddr::from((Ipv4Addr::UNSPECIFIED, listen.port()));
-        match found.and_then(|_| store.move_page(everywhere)) {
+        match store.move_page(everywhere) {
             Ok(()) => listen = everywhere,
-            Err(failure) => {
-                out.note(&format!("the token is new, but the page's address is left as it is, as {failure}"))
-            }
+            Err(failure) => out.note(&format!("the page's address is left as it is, as {failure}")),
         }
     }
     Ok((listen, Tokens::clone(&tokens)))
@@ -50,7 +53,7 @@ fn open_to_network(installed: &Installed, out: &Output) -> Result<(SocketAddr, T
 
 pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     let (listen, tokens) = if args.new_token {
-        open_to_network(&args.installed, out)?
+        renew(&args, out)?
     } else {
         let tokens = Tokens::of(args.installed.path())?;
         if tokens.setup_listen.is_none() && !args.installed.path().exists() {
@@ -70,8 +73,5 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
         }
         _ => format!("{url}\nOnly this computer can open it; `sudo cubebot link --new-token` lets a phone in."),
     });
-    if args.new_token {
-        out.note("the old token no longer works; a running daemon serves this address within a second");
-    }
     Ok(())
 }

@@ -104,7 +104,7 @@ impl Task {
         self.permit = None;
     }
 
-    /// Gets a new permit, as a person has said yes to that `at` this time. A stop since then, or just before, wins.
+    /// Gets a new permit, as a person has said yes to a question from the time `at`. A stop since then wins.
     pub fn renew_permit(&mut self, at: Instant) -> Result<(), PermitRefusal> {
         self.permit = Some(self.controller.latch.reset(at)?);
         Ok(())

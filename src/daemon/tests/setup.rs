@@ -150,8 +150,10 @@ fn after_the_stop_that_the_checks_ask_for_only_a_later_yes_lets_anything_move() 
     let first = question(&bench);
     let sent = Instant::now();
     bench.controller.stopper().stop(Cause::Request);
-    bench.controller.answer(Answer { number: first.number, answer: Reply::Yes }, sent).unwrap();
+    // The stop withdraws the question, so this is refused or comes to nothing.
+    let _ = bench.controller.answer(Answer { number: first.number, answer: Reply::Yes }, sent);
     let again = question(&bench);
+    assert_ne!(again.number, first.number);
     assert_eq!((first.kind, again.kind, bench.state()), (QuestionKind::GoOn, QuestionKind::GoOn, State::Stopped));
     assert_eq!(bench.start_now(Job::SOLVE).unwrap_err().code, Code::State);
     assert!(bench.is_still_for(3 * QUIET_AFTER_A_STOP) && bench.world().travelled_deg == 0.0);

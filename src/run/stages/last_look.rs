@@ -11,7 +11,7 @@ use crate::run::tools::shot::Shot;
 use crate::run::tools::toolset::Tools;
 use crate::vision::{self, Agreement, Look, Reading};
 
-const CENTRES_UNSEEN: &str = "all twenty pieces are in order, but no camera sees the centres, and nobody has said which \
+const CENTRES_UNSEEN: &str = "all twenty pieces are in order, but no camera sees the centres, and since the last pause, jog or stop nobody has said which \
     way round the cube lies; if it always goes in the same way round, set `robot.centres_fixed = true`";
 const SEEN_IN_STEPS: &str =
     "the cube looked right, but it was seen only between pauses, in which anybody may have turned it";

@@ -2,7 +2,7 @@
 // revision at which the lesson has last agreed with it.
 
 import { Refusal, get } from "./api.js";
-import { SCHEMES } from "./colours.js";
+import { SCHEMES, namesOf } from "./colours.js";
 import { draft } from "./drafts.js";
 import { whyEnded } from "./faults.js";
 import { runToEnd } from "./jobs.js";
@@ -24,11 +24,14 @@ const paletteOf = ({ colours }) => colours ?? SCHEMES.western;
 export const wasTakenOver = () => tie.now.revision !== null;
 
 /**
- * Whether the robot still has the lesson's cube. A letter must mean the same colour to both.
+ * Whether the robot still has the lesson's cube. A letter must mean the same colour to both, though each look finds
+ * another shade of it.
  * @param {Status} status
  */
 export const isTied = ({ cube }) =>
-  Boolean(cube.held) && cube.revision === tie.now.revision && String(paletteOf(cube)) === String(lesson().palette);
+  Boolean(cube.held) &&
+  cube.revision === tie.now.revision &&
+  String(namesOf(paletteOf(cube))) === String(namesOf(lesson().palette));
 
 /** Whether the lesson's cube has been turned since the robot last followed. @param {Status} status */
 export const isAhead = ({ cube }) => cube.held !== lesson().stickers;

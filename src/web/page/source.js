@@ -11,6 +11,7 @@ import { inWords } from "./words.js";
 /** A pause in typing. */
 const CHECK_MS = 400;
 const CHANGED = "the file has changed since your edit began";
+const TAKE_BACK = "take back the edit by hand, and write the config that is in force?";
 const LIMITS =
   "for safety, this page cannot add a `command` of your own, or change `web.listen`. Edit the file on the robot for those.";
 
@@ -126,6 +127,7 @@ async function save() {
 }
 
 async function discard() {
+  if (!isEdited()) return (await agrees(TAKE_BACK, "Discard")) && apply({ restore: true });
   if (!(await agrees("drop your edit, and show the file as it is?", "Discard"))) return;
   edit.set({ text: null });
   await loadConfig();
@@ -153,7 +155,7 @@ export const sourcePanel = box(
       () => config.now?.can_redo && !isEdited(),
     ),
     action("Apply", () => apply({}), { id: "config-take-up" }, isWaiting),
-    action("Discard", discard, { id: "config-discard" }, isEdited),
+    action("Discard", discard, { id: "config-discard" }, () => isEdited() || config.now?.edited_by_hand),
     action("Save", save, { id: "config-save", className: "primary" }, isEdited),
   ),
   el("p", { className: "quiet" }, ...inWords(LIMITS)),

@@ -39,6 +39,8 @@ struct Edit {
     undo: bool,
     /// Takes back an undo.
     redo: bool,
+    /// Takes back an edit by hand that is not in force.
+    restore: bool,
     /// Made after any of those. By themselves they leave an edit by hand as it is, and out of force.
     changes: Option<Changes>,
     /// The `revision` that the edit began from. A whole text is refused if the file has changed since, and `changes`
@@ -139,6 +141,7 @@ impl Edit {
     /// `None` if it only changes some keys.
     fn replacement(&self, file: &Path) -> Result<Option<Replacement>, Failure> {
         Ok(Some(match (&self.text, &self.preset, &self.cubotino, self.undo, self.redo) {
+            (None, None, None, false, false) if self.restore => Replacement::Accepted,
             (None, None, None, false, false) if self.changes.is_some() => return Ok(None),
             (None, None, None, false, false) => Replacement::File,
             (Some(text), None, None, false, false) => Replacement::Text(Source::given(file, text)?),

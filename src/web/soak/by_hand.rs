@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 
 use super::Day;
 use super::daemon::Daemon;
-use crate::access::Access;
+use crate::access::{Access, Role};
 use crate::config::ConfigStore;
 use crate::cube::{Stickers, parse_moves};
 use crate::daemon::State;
@@ -23,7 +23,8 @@ impl Day {
         if self.daemon.controller.checks().awaits.as_deref() == Some("button") && self.rng.random_bool(0.7) {
             return self.press_the_button();
         }
-        if self.status.waiting && self.rng.random_bool(0.3) {
+        let is_late = self.status.run.as_ref().is_some_and(|run| run.stage.as_deref() == Some("verify"));
+        if self.status.waiting && self.rng.random_bool(if is_late { 0.3 } else { 0.03 }) {
             return self.turn_a_face_in_a_pause();
         }
         match self.rng.random_range(0..200) {
@@ -117,7 +118,7 @@ impl Day {
     fn renew_the_owners_token(&mut self) {
         let store = Arc::new(ConfigStore::open_leniently(&self.workshop.config_file()));
         let access = Access::open(store, "127.0.0.1:0".parse().unwrap());
-        let new = access.renew_the_owners_token().unwrap().owner.clone().unwrap();
+        let new = access.renew(Role::Owner).unwrap().owner.clone().unwrap();
         let old = std::mem::replace(&mut self.owner_token, new);
         self.count("owner's tokens renewed");
         self.check_that_it_is_dead(&old);
@@ -142,10 +143,6 @@ impl Day {
         self.daemon = Daemon::start(&self.workshop);
         let controller = self.daemon.controller.clone();
         wait_for("the devices", || controller.status().devices.values().all(Option::is_none));
-        if controller.status().state == State::Fault {
-            wait_for("joints that can be moved by hand", || !self.workshop.world().is_powered());
-            self.workshop.world().put_at_rest();
-        }
         // A robot with no camera takes the first cube of its day to be a solved one.
         self.deceived_at = (!self.workshop.is_solved()).then(|| controller.status().cube.revision);
         self.look();

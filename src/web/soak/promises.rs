@@ -106,6 +106,10 @@ impl Day {
             wait_for("a standstill", || self.workshop.is_still_for(SETTLING));
             self.halted_at_deg = Some(self.workshop.world().travelled_deg);
         }
+        if self.status.state == State::Fault {
+            wait_for("joints that can be moved by hand", || !self.workshop.world().is_powered());
+            self.workshop.world().put_at_rest();
+        }
         if self.status.state != State::Busy {
             self.check_last_run();
             self.check_the_cube();

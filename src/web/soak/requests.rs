@@ -28,11 +28,13 @@ impl Day {
 
     fn invited_routes(&self) -> &'static [&'static str] {
         let status = &self.status;
+        let is_in_the_last_look = status.run.as_ref().is_some_and(|run| run.stage.as_deref() == Some("verify"));
         match status.state {
             _ if status.question.is_some() => &["post checks/answer"],
             _ if self.daemon.controller.checks().awaits.is_some() => &["post stop"],
             State::Stopped | State::Fault => &["post reset"],
-            _ if status.waiting => &["post step", "post step", "post resume"],
+            _ if status.waiting && is_in_the_last_look => &["post step", "post resume"],
+            _ if status.waiting => &["post step", "post step", "post step", "post step", "post step", "post resume"],
             _ if status.looping.is_some() => &["post loop/end"],
             _ if status.race.is_some() => &["post race/finish", "post race/end"],
             State::Busy => &["post pause", "post config", "get status", "get config", "get view"],

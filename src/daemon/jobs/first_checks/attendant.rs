@@ -102,11 +102,21 @@ impl Checks<'_> {
         came?.then_some(()).ok_or(silent)?;
         self.tell("That works, and stops the motors at any time.");
         loop {
-            let (Reply::Yes, at) = self.ask(QuestionKind::GoOn, GO_ON, None)? else { return Err(declined()) };
-            match self.task.renew_permit(at) {
-                Err(PermitRefusal::JustStopped(_)) => {
-                    self.tell("A stop came together with that answer, and a stop wins.")
-                }
+            let asked = Instant::now();
+            let latch = &self.task.controller.latch;
+            // A later stop withdraws the question, so that no yes which is on its way can answer it.
+            let is_open = || self.task.check_wanted().and((!latch.overtakes(asked)).then_some(()).ok_or_else(declined));
+            let answered = is_open()
+                .and_then(|()| self.task.controller.questions.ask(QuestionKind::GoOn, GO_ON.to_owned(), None, is_open));
+            self.task.check_wanted()?;
+            if latch.overtakes(asked) {
+                thread::sleep(LOOK_EVERY);
+                continue;
+            }
+            self.task.shared().task_since = Some(Instant::now());
+            let (Reply::Yes, _) = answered? else { return Err(declined()) };
+            match self.task.renew_permit(asked) {
+                Err(PermitRefusal::JustStopped(_)) => {}
                 renewed => return renewed.map_err(|refusal| Failure::new(Code::Stopped, refusal)),
             }
         }
