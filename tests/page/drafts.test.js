@@ -66,7 +66,6 @@ describe("drafts", IN_PAIRS, () => {
       await tutor("#take-over");
       await tutor("#keep");
       const saved = await cube();
-      await page.selectOption("#scheme", "japanese");
       await tutor("#tutor-scramble");
       await tutor("#hint-step");
       const [oneMove, hint] = [await cube(), await page.textContent(".hint")];

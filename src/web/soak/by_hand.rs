@@ -23,8 +23,7 @@ impl Day {
         if self.daemon.controller.checks().awaits.as_deref() == Some("button") && self.rng.random_bool(0.7) {
             return self.press_the_button();
         }
-        let is_late = self.status.run.as_ref().is_some_and(|run| run.stage.as_deref() == Some("verify"));
-        if self.status.waiting && self.rng.random_bool(if is_late { 0.3 } else { 0.03 }) {
+        if self.status.waiting && self.rng.random_bool(if self.is_in_the_last_look() { 0.5 } else { 0.03 }) {
             return self.turn_a_face_in_a_pause();
         }
         match self.rng.random_range(0..200) {
@@ -47,7 +46,10 @@ impl Day {
         self.workshop.world().set_level(button.pin, button.is_down(true));
         wait_for("the press", || controller.rig().unwrap().is_button_down());
         self.workshop.world().set_level(button.pin, !button.is_down(true));
-        wait_for("the stop", || controller.status().state != State::Busy);
+        wait_for("the stop", || {
+            self.check_stillness();
+            controller.status().state != State::Busy
+        });
         self.count("presses of the button");
         self.look();
     }

@@ -165,9 +165,22 @@ impl Day {
                 if self.halted_at_deg.is_none() {
                     thread::sleep(Duration::from_millis(5));
                     self.look();
+                    self.maybe_pause_the_last_look();
                 }
             }
         }
+    }
+
+    /// That moment is too short for a random request to meet it.
+    fn maybe_pause_the_last_look(&mut self) {
+        if self.is_in_the_last_look() && !self.status.paused && self.rng.random_bool(0.3) {
+            let pause = self.request(Role::Owner, "post pause");
+            self.send(&[pause], false);
+        }
+    }
+
+    fn is_in_the_last_look(&self) -> bool {
+        self.status.run.as_ref().is_some_and(|run| run.stage.as_deref() == Some("verify"))
     }
 
     fn unreached_routes(&self) -> Vec<&str> {

@@ -102,7 +102,9 @@ impl Day {
         self.check_settings();
         let awaits_a_person =
             self.status.waiting || self.status.question.is_some() || self.daemon.controller.checks().awaits.is_some();
-        if self.halted_at_deg.is_none() && (self.status.state != State::Busy || awaits_a_person) {
+        // First checks that have just been told to go on are `stopped` for a moment longer.
+        let is_at_work = self.status.state == State::Busy || self.status.run.is_some();
+        if self.halted_at_deg.is_none() && (!is_at_work || awaits_a_person) {
             wait_for("a standstill", || self.workshop.is_still_for(SETTLING));
             self.halted_at_deg = Some(self.workshop.world().travelled_deg);
         }
@@ -110,7 +112,7 @@ impl Day {
             wait_for("joints that can be moved by hand", || !self.workshop.world().is_powered());
             self.workshop.world().put_at_rest();
         }
-        if self.status.state != State::Busy {
+        if !is_at_work {
             self.check_last_run();
             self.check_the_cube();
         }

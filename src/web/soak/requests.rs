@@ -28,12 +28,11 @@ impl Day {
 
     fn invited_routes(&self) -> &'static [&'static str] {
         let status = &self.status;
-        let is_in_the_last_look = status.run.as_ref().is_some_and(|run| run.stage.as_deref() == Some("verify"));
         match status.state {
             _ if status.question.is_some() => &["post checks/answer"],
             _ if self.daemon.controller.checks().awaits.is_some() => &["post stop"],
             State::Stopped | State::Fault => &["post reset"],
-            _ if status.waiting && is_in_the_last_look => &["post step", "post resume"],
+            _ if status.waiting && self.is_in_the_last_look() => &["post step", "post resume", "post resume"],
             _ if status.waiting => &["post step", "post step", "post step", "post step", "post step", "post resume"],
             _ if status.looping.is_some() => &["post loop/end"],
             _ if status.race.is_some() => &["post race/finish", "post race/end"],
@@ -45,9 +44,11 @@ impl Day {
 
     pub(super) fn some_request(&mut self, role: Role) -> Request {
         loop {
-            let route = match self.rng.random_bool(0.5) {
-                true => self.pick(self.invited_routes()).to_owned(),
-                false => self.granted.keys().choose(&mut self.rng).unwrap().clone(),
+            let unreached = Vec::from_iter(self.unreached_routes().into_iter().map(str::to_owned));
+            let route = match self.rng.random_range(0..10) {
+                0..5 => self.pick(self.invited_routes()).to_owned(),
+                5 if !unreached.is_empty() => self.pick(&unreached),
+                _ => self.granted.keys().choose(&mut self.rng).unwrap().clone(),
             };
             let is_possible = role == Role::Owner && self.status.state != State::Busy;
             if is_possible || !NEED_A_STILL_ROBOT.contains(&route.as_str()) {
