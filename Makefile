@@ -6,7 +6,7 @@ ARCH ?= arm64 amd64
 # How long `make fuzz` runs each target.
 FUZZ_SECONDS ?= 60
 
-.PHONY: help demo test page-test lint deb arm64-test system-test pulse-test fuzz build-tools
+.PHONY: help demo test page-test browser-test lint deb arm64-test system-test pulse-test fuzz build-tools
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "make %-12s %s\n", $$1, $$2 }'
@@ -21,6 +21,13 @@ test: build-tools ## Run the tests
 page-test: build-tools ## Lint the page, and test it in headless Chromium
 	cargo build --locked
 	.ci/page
+
+browser-test: build-tools ## Take the page's main paths in Firefox and WebKit
+	@command -v npm >/dev/null || packaging/need-packages nodejs npm
+	@packaging/need-packages firefox-esr webkit2gtk-driver xvfb xauth
+	cargo build --locked
+	npm ci --no-audit --no-fund
+	npm run browsers
 
 lint: build-tools ## Check the Rust code, the scripts and the unit
 	.ci/lint

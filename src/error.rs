@@ -7,7 +7,17 @@ use serde_json::{Map, Value};
 
 /// The kind of a failure. Its name in kebab case is part of the JSON that programs rely on.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -53,9 +63,66 @@ pub(crate) enum Code {
     Forbidden,
 
     Bug,
-    /// Anything else, and any code of a later release.
+    // Anything else, and any code of a later release.
     #[serde(other)]
     Failed,
+}
+
+/// Which of the failures with one code it is, so that a page can tell it in its own words and language. The comments
+/// name the fields that come with each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Problem {
+    // Why a command is refused.
+    NotNow,
+    JustStopped,
+    ButtonDown,
+    NoRun,
+    QuestionClosed,
+    CubeChanged,
+    CubeUnknown,
+    NeedsCamera,
+    NeedsSpots,
+    BadMoves,
+
+    // Jogs and positions: `joint`; `least` and `most`; `others`; `position`.
+    BeyondTravel,
+    WouldCollide,
+    BetweenPositions,
+    PositionTaken,
+
+    // Settings: `key`; `least` and `most`.
+    EditByHand,
+    ChangedMeanwhile,
+    OnlyByHand,
+    OutOfRange,
+    Applying,
+
+    // The first checks: `joint`.
+    ChecksWait,
+    ChecksEnded,
+    NoPress,
+    JointStill,
+    JointsFirst,
+    AnswersDisagree,
+    CannotReverse,
+    PicturesDoNotFit,
+
+    // Runs.
+    TuningEnded,
+    LearningFailed,
+    CentresUnseen,
+    SeenInSteps,
+    Unchecked,
+
+    // Races: `most`.
+    RaceUnderWay,
+    RaceOver,
+    BadName,
+
+    // Any problem of a later release.
+    #[serde(other)]
+    Other,
 }
 
 /// Serialises as `{"error": CODE, "message": "…"}`, with any details beside them.
@@ -63,8 +130,9 @@ pub(crate) enum Code {
 #[error("{message}")]
 pub(crate) struct Failure {
     #[serde(rename = "error")]
-    #[schemars(with = "String")]
     pub code: Code,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Problem>,
     /// The cause and the remedy.
     pub message: String,
     #[serde(flatten)]
@@ -73,7 +141,11 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub fn new(code: Code, message: impl ToString) -> Failure {
-        Failure { code, message: message.to_string(), details: Map::new() }
+        Failure { code, problem: None, message: message.to_string(), details: Map::new() }
+    }
+
+    pub fn named(self, problem: Problem) -> Failure {
+        Failure { problem: Some(problem), ..self }
     }
 
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Failure {

@@ -24,7 +24,7 @@ const LAYERS: [(&str, &[&str]); 13] = [
     ("config", &["robot", "hardware", "run"]),
     ("access", &["config"]),
     ("daemon", &["cube", "solve", "robot", "vision", "hardware", "sim", "records", "run", "config", "access"]),
-    ("web", &["cube", "solve", "vision", "hardware", "records", "run", "config", "access", "daemon"]),
+    ("web", &["cube", "solve", "robot", "vision", "hardware", "records", "run", "config", "access", "daemon"]),
     ("cli", &["cube", "solve", "robot", "vision", "hardware", "records", "run", "config", "access", "daemon", "web"]),
 ];
 

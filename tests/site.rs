@@ -97,6 +97,28 @@ fn with_no_config_only_set_up_is_served_behind_a_token_that_lasts() {
     });
 }
 
+/// Does as a truthful builder does, and gives the checks as they have ended.
+fn attend(owner: &Caller) -> Value {
+    loop {
+        let checks =
+            owner.until("checks", |it| it["running"] == false || it["question"].is_object() || it["awaits"] == "stop");
+        let question = &checks["question"];
+        if checks["running"] == false {
+            return checks;
+        } else if question.is_null() {
+            owner.post("stop", json!({}));
+            owner.until("checks", |it| it["awaits"].is_null());
+        } else {
+            let joints = owner.get("demo")["joints"].as_array().unwrap().clone();
+            let went_back = joints.iter().any(|it| it["name"] == question["joint"] && it["deg"].as_f64() < Some(-1.0));
+            owner.post(
+                "checks/answer",
+                json!({ "number": question["number"], "answer": if went_back { "no" } else { "yes" } }),
+            );
+        }
+    }
+}
+
 #[test]
 fn the_page_goes_from_nothing_through_the_first_checks_to_a_solve() {
     let sandbox = Sandbox::new();
@@ -107,22 +129,19 @@ fn the_page_goes_from_nothing_through_the_first_checks_to_a_solve() {
     );
     let owner = Caller(&daemon, String::new());
     let mut changes = quick();
-    changes["button"] = Value::Null;
+    changes["light"] = Value::Null;
     owner.post("config", json!({ "preset": "cubebot", "changes": changes }));
-    owner.post("checks", json!({}));
+    owner.reach("idle");
+    owner.post("checks", json!({ "part": "joints" }));
     assert_eq!(owner.post("config", json!({ "changes": { "robot.speed_percent": 95 } }))["in_force"], false);
-    let mut stopped = false;
-    let ended = loop {
-        let wants_a_stop = |it: &Value| !stopped && it["awaits"] == "stop";
-        let checks =
-            owner.until("checks", |it| it["running"] == false || it["question"].is_object() || wants_a_stop(it));
-        match &checks["question"]["number"] {
-            _ if checks["running"] == false => break checks,
-            Value::Null => stopped = owner.post("stop", json!({})).is_object(),
-            number => drop(owner.post("checks/answer", json!({ "number": number, "answer": "yes" }))),
-        }
-    };
-    assert_eq!((stopped, &ended["changes"]), (true, &json!([])), "{ended}");
+    assert_eq!(attend(&owner)["changes"], json!(["motors.flipper.reversed = true"]));
+    owner.reach("idle");
+    owner.post("checks", json!({ "part": "camera" }));
+    assert_eq!(attend(&owner)["failure"]["problem"], "pictures-do-not-fit");
+    owner.post("config", json!({ "changes": { "joints.flipper.positions_deg.out": 95 } }));
+    owner.reach("idle");
+    owner.post("checks", json!({ "part": "camera" }));
+    assert_eq!(attend(&owner)["written"], true);
     owner.until("config", |config| config["in_force"] == true && config["values"]["robot"]["speed_percent"] == 95);
     owner.reach("idle");
     let run = owner.post("solve", json!({ "wait": true, "speed_percent": 90 }));
@@ -191,7 +210,10 @@ fn a_visitor_may_do_what_the_description_says_and_nothing_else() {
         }
     }
     may_post.sort_unstable();
-    assert_eq!(may_post, ["cube", "read", "scramble", "solve", "stop", "tutor"]);
+    assert_eq!(
+        may_post,
+        ["cube", "race", "race/end", "race/finish", "race/go", "read", "scramble", "solve", "stop", "tutor"]
+    );
     owner.reach("idle");
     assert_eq!(visitor.ask("POST", "solve", json!({ "paused": true })).0, 403);
     let id = visitor.post("scramble", json!({ "moves": 2, "wait": true }))["id"].clone();
@@ -224,7 +246,7 @@ fn set_up_on_a_terminal_is_a_job_of_the_running_daemon() {
     let sandbox = Sandbox::new();
     let daemon = Daemon::simulated(&sandbox, "[robot]", "20");
     daemon.reach("idle");
-    let reply = sandbox.json_with_input(&["setup", "--config", "client.toml"], "y\n".repeat(5));
+    let reply = sandbox.json(&["setup", "--yes", "--config", "client.toml"]);
     assert_eq!(reply.row()["changes"], json!([]));
     let run = &daemon.status()["last_run"];
     assert_eq!((&run["job"], &run["outcome"]), (&json!("checks"), &json!("done")));

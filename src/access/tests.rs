@@ -130,6 +130,7 @@ fn while_the_tokens_cannot_be_written_they_stay_in_the_config_and_a_revocation_h
         // SAFETY: it changes only this thread's user for files. Root could write to any folder; for others it does nothing.
         unsafe { libc::setfsuid(0) };
         fs::set_permissions(folder.path(), fs::Permissions::from_mode(folder_mode)).unwrap();
+        // SAFETY: it takes a number, and changes only this thread.
         unsafe { libc::setfsuid(user) };
     };
     work_as(65_534, 0o555);

@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use rand::distr::{Alphanumeric, SampleString};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
@@ -22,8 +23,9 @@ const MOST_BYTES: u64 = 4 << 20;
 const TOKEN_LETTERS: usize = 24;
 
 /// What a request's token allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Role {
     Owner,
     Visitor,
@@ -31,8 +33,9 @@ pub(crate) enum Role {
 
 impl Role {
     pub fn must_be_owner(self) -> Result<(), Failure> {
-        let refusal =
-            || Failure::new(Code::Forbidden, "a visitor may watch, solve, scramble and stop; ask the robot's owner");
+        let refusal = || {
+            Failure::new(Code::Forbidden, "a visitor may watch, solve, scramble, race and stop; ask the robot's owner")
+        };
         (self == Role::Owner).then_some(()).ok_or_else(refusal)
     }
 }

@@ -35,12 +35,15 @@ fn flatten(table: Table, prefix: &str, values: &mut BTreeMap<String, Value>) {
     }
 }
 
+/// Every value of `source`, by its dotted key.
+pub(crate) fn values_by_key(source: &Source) -> BTreeMap<String, Value> {
+    let mut values = BTreeMap::new();
+    flatten(tables(source), "", &mut values);
+    values
+}
+
 /// The dotted keys that only one of the two has, or that have different values in them.
 pub(super) fn differing(one: &Source, other: &Source) -> BTreeSet<String> {
-    let [one, other] = [one, other].map(|source| {
-        let mut values = BTreeMap::new();
-        flatten(tables(source), "", &mut values);
-        values
-    });
+    let [one, other] = [one, other].map(values_by_key);
     one.keys().chain(other.keys()).filter(|&key| one.get(key) != other.get(key)).cloned().collect()
 }

@@ -16,7 +16,7 @@ use super::keys::{differing, same_settings, tables};
 use super::revisions::{KEPT, Revisions, revision_of};
 use super::secrets::without_tokens;
 use super::web::with_listen;
-use crate::error::{Code, Failure, printable};
+use crate::error::{Code, Failure, Problem, printable};
 use crate::files;
 use crate::settings::{SettingsError, Source};
 use crate::sync::lock;
@@ -236,7 +236,8 @@ impl ConfigStore {
             return Err(self.edit_by_hand_is_in_the_way(&format!("changes `{key}` too")));
         }
         if let Some(key) = since.and_then(clash) {
-            return Err(conflict(format!("nothing was saved, as somebody else has changed `{key}` meanwhile")));
+            return Err(conflict(format!("nothing was saved, as somebody else has changed `{key}` meanwhile"))
+                .named(Problem::ChangedMeanwhile));
         }
         Ok(Planned { accepted: new_config, with_edit_by_hand: (on_file != accepted).then_some(new_file) })
     }
@@ -244,6 +245,7 @@ impl ConfigStore {
     fn edit_by_hand_is_in_the_way(&self, why: &str) -> Failure {
         let remedy = "finish that edit and apply it, or take it back";
         conflict(format!("nothing was saved, as {} has an edit by hand that {why}; {remedy}", self.file.display()))
+            .named(Problem::EditByHand)
     }
 
     /// Changes some keys. With `since`, the text that the writer has seen, it is refused if somebody else has changed
@@ -377,5 +379,5 @@ impl ConfigStore {
 }
 
 fn changed_since() -> Failure {
-    conflict("the file has changed since this edit began; load it again")
+    conflict("the file has changed since this edit began; load it again").named(Problem::ChangedMeanwhile)
 }

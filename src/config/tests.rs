@@ -149,3 +149,39 @@ proptest! {
         prop_assert!(!after.text().contains(&token) && same_settings(&before, &after), "{}", after.text());
     }
 }
+
+/// The config after a person has put the servo `joint` of a preset at each pulse, and said which position that is.
+fn tuned(preset: &str, joint: &str, taps: &[(&str, f64)]) -> Result<crate::run::Description, crate::error::Failure> {
+    let mut source = Source::new(preset, crate::daemon::tests::preset(preset));
+    let robot = Config::parse(&source).unwrap().description;
+    let joint = robot.joint_named(joint).unwrap();
+    for &(name, us) in taps {
+        let mut written = Ok(());
+        let at_deg = robot.servo(joint).unwrap().angle_deg(us);
+        source = source.edited(|document| written = positions::write(document, &robot, (joint, at_deg), name)).unwrap();
+        written?;
+        Config::parse_fully(&source)?;
+    }
+    Ok(Config::parse_fully(&source)?.description)
+}
+
+#[test]
+fn a_real_cubotino_s_cover_is_tuned_in_any_order_and_eased_stays_beside_shut() {
+    let taps = [("shut", 1480.0), ("open", 1120.0), ("read", 960.0), ("out", 580.0), ("holding", 1440.0)];
+    for order in [[0, 1, 2, 3, 4], [3, 2, 1, 0, 4], [1, 0, 3, 2, 4], [3, 1, 2, 0, 4], [2, 3, 1, 0, 4]] {
+        let robot = tuned("cubotino", "cover", &order.map(|index| taps[index])).unwrap();
+        let scale = robot.servo(robot.joint_named("cover").unwrap()).unwrap();
+        let width = |name| scale.positions_us().find(|(known, _)| *known == name).unwrap().1;
+        assert_eq!(taps.map(|(name, _)| (name, width(name))), taps, "{order:?}");
+        assert!((1450.0..1480.0).contains(&width("eased")), "{order:?}");
+    }
+}
+
+#[test]
+fn a_jaw_that_stands_open_is_not_taken_for_shut() {
+    let robot = Config::parse(&Source::new("otvinta", crate::daemon::tests::preset("otvinta"))).unwrap().description;
+    let scale = robot.servo(robot.joint_named("up_jaw").unwrap()).unwrap();
+    let open_us = scale.positions_us().find(|(name, _)| *name == "open").unwrap().1;
+    let refusal = tuned("otvinta", "up_jaw", &[("shut", open_us)]).err().unwrap();
+    assert_eq!(refusal.problem, Some(crate::error::Problem::PositionTaken));
+}

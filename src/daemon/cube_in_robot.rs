@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::api::status::CubeStatus;
 use crate::cube::Cube;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::run::KnownCube;
 
 /// Revisions begin at a random number below this, so that one from before a restart does not pass for a new one.
@@ -60,7 +60,7 @@ impl CubeInRobot {
         let message = "what lies in the robot has changed since this was asked for; look at it again";
         match named {
             Some(revision) if revision != self.revision => {
-                Err(Failure::new(Code::State, message).with("needs", "revision"))
+                Err(Failure::new(Code::State, message).named(Problem::CubeChanged).with("needs", "revision"))
             }
             _ => Ok(()),
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::api::notice::{Notice, Topic};
 use super::api::state::State;
 use super::api::status::Status;
 use super::platform::computer::Platform;
@@ -30,6 +31,11 @@ pub(crate) struct Row {
     pub check: String,
     pub result: Verdict,
     pub message: String,
+    /// For a page: what is wrong, or the warning's topic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topic: Option<Topic>,
     /// The action of `POST /api/system` that may mend it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
@@ -43,8 +49,9 @@ type Out<'a> = &'a dyn Fn(Row);
 
 fn report(out: Out, check: &str, if_amiss: Verdict, finding: Finding) {
     let system = finding.as_ref().err().and_then(|failure| failure.details.get("system")?.as_str()).map(str::to_owned);
+    let failure = finding.clone().err();
     let (result, message) = finding.map_or_else(|failure| (if_amiss, failure.message), |found| (Verdict::Ok, found));
-    out(Row { check: check.to_owned(), result, message, system });
+    out(Row { check: check.to_owned(), result, message, failure, topic: None, system });
 }
 
 /// `loaded` is what the config at `path` holds, and `daemon` gives the status of one that runs.
@@ -150,8 +157,10 @@ fn through_daemon(status: Status, out: Out) {
     report(out, "tables", Verdict::Warning, status.large_tables.then(|| "in use".to_owned()).ok_or_else(building));
     let held = status.reason.filter(|_| status.state != State::Starting);
     report(out, "state", Verdict::Failed, held.map_or(Ok(status.state.to_string()), Err));
-    for warning in status.warnings {
-        report(out, "daemon", Verdict::Warning, Err(Failure::new(Code::Failed, warning)));
+    for Notice { topic, message } in status.notices {
+        // Without its spots the robot refuses every solve.
+        let result = if topic == Topic::Spots { Verdict::Failed } else { Verdict::Warning };
+        out(Row { check: "daemon".to_owned(), result, message, failure: None, topic: Some(topic), system: None });
     }
 }
 

@@ -9,15 +9,23 @@ pub(crate) mod doctor;
 mod jobs;
 mod platform;
 mod questions;
+mod setup_progress;
 mod warnings;
 
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use api::checks::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply};
+pub(crate) use api::checks::{
+    Answer, Attendant, ChecksPart, ChecksReport, ChecksRequest, Question, QuestionKind, Reply,
+};
+pub(crate) use api::demo::{DemoAction, DemoReport};
 pub(crate) use api::jog::Jog;
+#[cfg(test)]
+pub(crate) use api::race::RacePhase;
+pub(crate) use api::race::{RaceRequest, RaceTicket};
 pub(crate) use api::report::RunReport;
-pub(crate) use api::request::{CubeRequest, JobRequest, LoopRequest, RaceRequest, RunOptions};
+pub(crate) use api::request::{CubeRequest, JobRequest, LoopRequest, RunOptions, within};
+pub(crate) use api::setup::{SetupReport, SetupStep};
 pub(crate) use api::state::State;
 pub(crate) use api::status::{CubeStatus, Status};
 pub(crate) use background::signals::stop_on_signals;

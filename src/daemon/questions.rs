@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 
 use super::api::checks::{Answer, Question, QuestionKind, Reply};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::sync::lock;
 
 /// A page that has been closed must not keep the robot for ever.
@@ -17,8 +17,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(5);
 enum Standing {
     NothingAsked,
     Open(Question),
-    /// With the time at which the answer was given.
-    Answered(Reply, Instant),
+    Answered(Reply),
 }
 
 pub(crate) struct Questions {
@@ -38,23 +37,23 @@ impl Questions {
         if let Standing::Open(question) = &lock(&self.state).1 { Some(question.clone()) } else { None }
     }
 
-    pub fn answer(&self, Answer { number, answer }: Answer, at: Instant) -> Result<(), Failure> {
+    pub fn answer(&self, Answer { number, answer }: Answer) -> Result<(), Failure> {
         let standing = &mut lock(&self.state).1;
         if !matches!(standing, Standing::Open(open) if open.number == number) {
-            return Err(Failure::new(Code::State, "that question is no longer open"));
+            return Err(Failure::new(Code::State, "that question is no longer open").named(Problem::QuestionClosed));
         }
-        *standing = Standing::Answered(answer, at);
+        *standing = Standing::Answered(answer);
         Ok(())
     }
 
-    /// Waits for the reply, for as long as `go_on` allows. Gives it with the time at which it was given.
+    /// Waits for the reply, for as long as `go_on` allows.
     pub fn ask(
         &self,
         kind: QuestionKind,
         text: String,
         joint: Option<String>,
         go_on: impl Fn() -> Result<(), Failure>,
-    ) -> Result<(Reply, Instant), Failure> {
+    ) -> Result<Reply, Failure> {
         let mut state = lock(&self.state);
         let number = state.0 + 1;
         *state = (number, Standing::Open(Question { number, kind, text, joint }));
@@ -63,12 +62,13 @@ impl Questions {
         let wait = || {
             while began.elapsed() < PATIENCE {
                 go_on()?;
-                if let Standing::Answered(reply, at) = lock(&self.state).1 {
-                    return Ok((reply, at));
+                if let Standing::Answered(reply) = lock(&self.state).1 {
+                    return Ok(reply);
                 }
                 thread::sleep(LOOK_EVERY);
             }
-            Err(Failure::new(Code::Stopped, "nobody has answered for ten minutes; begin again"))
+            Err(Failure::new(Code::Stopped, "nobody has answered for ten minutes; begin again")
+                .named(Problem::ChecksEnded))
         };
         let answered = wait();
         lock(&self.state).1 = Standing::NothingAsked;

@@ -3,21 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use super::api::notice::{Notice, Topic};
 use crate::error::printable;
 use crate::sync::lock;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Topic {
-    Access,
-    Config,
-    Display,
-    EditByHand,
-    Jog,
-    Power,
-    Records,
-    Space,
-    StuckWorker,
-}
 
 #[derive(Default)]
 pub(crate) struct Warnings(Mutex<BTreeMap<Topic, String>>);
@@ -31,7 +19,7 @@ impl Warnings {
         }
     }
 
-    pub fn all(&self) -> Vec<String> {
-        lock(&self.0).values().cloned().collect()
+    pub fn all(&self) -> Vec<Notice> {
+        lock(&self.0).iter().map(|(&topic, message)| Notice { topic, message: message.clone() }).collect()
     }
 }

@@ -2,12 +2,13 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::files;
 use crate::sync::lock;
 
@@ -37,6 +38,20 @@ struct Stored {
 pub(crate) struct Leaderboard {
     file: PathBuf,
     writing: Mutex<()>,
+}
+
+/// `typed` without what cannot be seen, or could reorder the line that it stands in.
+pub(crate) fn visible_name(typed: &str) -> Result<String, Failure> {
+    // A blank Braille cell is none of those classes, and looks like a space.
+    static UNSEEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}\u{2800}]").expect("it is valid"));
+    let words = typed.split_whitespace().map(|word| UNSEEN.replace_all(word, "")).filter(|word| !word.is_empty());
+    let name = Vec::from_iter(words).join(" ");
+    if !(1..=LONGEST_NAME).contains(&name.chars().count()) {
+        let message = format!("give a name of 1 to {LONGEST_NAME} printable characters");
+        return Err(Failure::new(Code::Limit, message).named(Problem::BadName).with("most", LONGEST_NAME));
+    }
+    Ok(name)
 }
 
 impl Leaderboard {
@@ -73,15 +88,19 @@ impl Leaderboard {
     }
 
     pub fn add(&self, entry: Entry) -> Result<Vec<Entry>, Failure> {
-        let name = entry.name.split_whitespace().collect::<Vec<_>>().join(" ");
-        if !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control) {
-            return Err(Failure::new(Code::Limit, format!("give a name of 1 to {LONGEST_NAME} printable characters")));
-        }
+        let name = visible_name(&entry.name)?;
         if !(1..=LONGEST_MS).contains(&entry.ms) {
             return Err(Failure::new(Code::Limit, "a time is from 1 ms to an hour"));
         }
         let place = |entries: &[Entry]| entries.partition_point(|other| other.ms <= entry.ms);
         self.change(|entries| entries.insert(place(entries), Entry { name, ..entry }))
+    }
+
+    /// Gives `entry` the robot's time, unless it has been taken out.
+    pub fn amend(&self, entry: &Entry, robot_ms: Option<u32>) -> Result<Vec<Entry>, Failure> {
+        self.change(|entries| {
+            entries.iter_mut().filter(|other| *other == entry).take(1).for_each(|it| it.robot_ms = robot_ms)
+        })
     }
 
     /// Takes out one entry, or with `None` all of them.

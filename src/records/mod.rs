@@ -17,7 +17,7 @@ pub(crate) use archive::Archive;
 pub(crate) use draft::Draft;
 pub(crate) use folder::{Attachment, CALIBRATION, CONFIG, FrameUse, file_in, is_for_visitors, read};
 pub(crate) use folder::{BOARD_LOG, SCAN_PICTURE};
-pub(crate) use leaderboard::{Entry, Leaderboard};
+pub(crate) use leaderboard::{Entry, Leaderboard, visible_name};
 pub(crate) use record::{FaceShot, Outcome, PlannedStep, Record, StageTime, TaughtStage, VERSION};
 pub(crate) use settings::RecordSettings;
 pub(crate) use summary::Summary;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::cube::spell;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::robot::Step;
 use crate::vision::Rgb;
 
@@ -81,6 +81,7 @@ pub(crate) struct Record {
     pub started_unix_s: u64,
     pub outcome: Option<Outcome>,
     pub error: Option<String>,
+    pub problem: Option<Problem>,
     pub message: Option<String>,
     pub ms: u64,
     /// `None` once the run has ended.
@@ -120,6 +121,6 @@ impl Record {
         let outcome = if failure.code == Code::Stopped { Outcome::Stopped } else { Outcome::Failed };
         let error = Some(failure.code.to_string());
         let message = Some(failure.message.clone());
-        Record { outcome: Some(outcome), error, message, ..self }
+        Record { outcome: Some(outcome), error, problem: failure.problem, message, ..self }
     }
 }

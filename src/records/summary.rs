@@ -12,6 +12,8 @@ use crate::cube::Cube;
 
 /// The format of a stored summary.
 const VERSION: u32 = 1;
+/// Fewer than one random cube in 50,000 can be solved in fewer face turns than this.
+const FEWEST_FAIR_MOVES: usize = 14;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -22,6 +24,7 @@ pub(crate) struct Summary {
     pub simulated: bool,
     pub started_unix_s: u64,
     pub outcome: Option<Outcome>,
+    #[schemars(with = "Option<crate::error::Code>")]
     pub error: Option<String>,
     pub message: Option<String>,
     pub ms: u64,
@@ -30,6 +33,8 @@ pub(crate) struct Summary {
     pub speed_percent: Option<f64>,
     /// The cube was solved when it was put in.
     pub came_solved: bool,
+    /// The cube was only a few moves from solved, so its time is no record.
+    pub was_easy: bool,
 }
 
 impl From<&Record> for Summary {
@@ -50,6 +55,7 @@ impl From<&Record> for Summary {
             pattern: record.pattern.clone(),
             speed_percent: record.speed_percent,
             came_solved: is_first_plan && record.cube == Some(Cube::SOLVED.to_string()),
+            was_easy: record.moves.as_ref().is_some_and(|moves| moves.split_whitespace().count() < FEWEST_FAIR_MOVES),
         }
     }
 }

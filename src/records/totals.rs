@@ -18,7 +18,7 @@ pub(crate) struct Tally {
     pub solves: usize,
     /// Those that a camera has seen solved.
     pub solved: usize,
-    /// Of those that went to their end at the usual speed.
+    /// Of those that went to their end at the usual speed, from a well scrambled cube.
     pub mean_ms: Option<u64>,
     pub best_ms: Option<u64>,
 }
@@ -46,7 +46,8 @@ impl Sums {
         let sum = self.0.entry((run.simulated, run.method.as_deref().unwrap_or(FASTEST).to_owned())).or_default();
         sum.solves += 1;
         sum.solved += usize::from(run.outcome == Some(Outcome::Solved));
-        if matches!(run.outcome, Some(Outcome::Solved | Outcome::Done)) && run.speed_percent.is_none() {
+        if matches!(run.outcome, Some(Outcome::Solved | Outcome::Done)) && run.speed_percent.is_none() && !run.was_easy
+        {
             sum.timed += 1;
             sum.total_ms = sum.total_ms.saturating_add(run.ms);
             sum.best_ms = Some(sum.best_ms.map_or(run.ms, |best| best.min(run.ms)));
@@ -151,13 +152,14 @@ mod tests {
             solve(Some("cfop"), Outcome::Solved, 90),
             Summary { speed_percent: Some(10.0), ..good(200) },
             Summary { came_solved: true, ..good(2) },
+            Summary { was_easy: true, ..good(2) },
             Summary { simulated: true, ..good(3) },
             Summary { job: "scan".into(), ..good(4) },
         ];
         let mut sums = Sums::default();
         runs.iter().for_each(|run| sums.add(run));
         let totals = sums.totals(0);
-        assert_eq!(totals.all, Tally { solves: 5, solved: 4, mean_ms: Some(25), best_ms: Some(20) });
+        assert_eq!(totals.all, Tally { solves: 6, solved: 5, mean_ms: Some(25), best_ms: Some(20) });
         assert_eq!(totals.methods["cfop"], Tally { solves: 1, solved: 1, mean_ms: Some(90), best_ms: Some(90) });
     }
 

@@ -1,5 +1,7 @@
 //! Collision rules, as conditions on the joints' angles.
 
+use std::collections::BTreeSet;
+
 use super::joint::{SQUARE_DEG, off_square};
 use super::trajectory::path::Leg;
 
@@ -22,6 +24,15 @@ pub(super) enum Condition {
 impl Condition {
     pub fn between(joint: usize, least_deg: f64, most_deg: f64) -> Condition {
         Condition::All(vec![Condition::Above(joint, least_deg), Condition::Below(joint, most_deg)])
+    }
+
+    fn joints(&self) -> Vec<usize> {
+        match self {
+            Condition::Above(joint, _) | Condition::Below(joint, _) => vec![*joint],
+            Condition::OffSquare(joints) => joints.clone(),
+            Condition::OffSquareTogether(joints, _) => joints.to_vec(),
+            Condition::All(parts) | Condition::Any(parts) => parts.iter().flat_map(Condition::joints).collect(),
+        }
     }
 
     /// Whether it holds at `at`, or would if a joint were up to `margin_deg` from there.
@@ -57,6 +68,16 @@ impl Collision {
         let checks = if rules.is_empty() { 0.0 } else { (leg.farthest_deg() / CHECK_EVERY_DEG).ceil() };
         let mut places = (1..=checks as u32).map(|check| leg.at(f64::from(check) / checks));
         places.find_map(|at| Collision::among(rules, &at, margin_deg).map(|why| (at, why)))
+    }
+
+    /// The joints of the first rule that `at` breaks, or comes within `margin_deg` of breaking.
+    pub fn joints_among(rules: &[Collision], at: &[f64], margin_deg: f64) -> BTreeSet<usize> {
+        rules
+            .iter()
+            .filter(|rule| rule.when.holds(at, margin_deg))
+            .take(1)
+            .flat_map(|rule| rule.when.joints())
+            .collect()
     }
 
     /// Why `at` breaks one of the `rules`, or comes within `margin_deg` of that, if it does.

@@ -144,4 +144,9 @@ impl Mechanism {
     pub(super) fn collision_on(&self, leg: &Leg, margin_deg: f64) -> Option<(Vec<f64>, &str)> {
         Collision::along(&self.graph.collisions, leg, margin_deg)
     }
+
+    /// The joints that would collide at `at`.
+    pub(in crate::robot) fn joints_in_the_way(&self, at: &[f64], margin_deg: f64) -> Vec<usize> {
+        Collision::joints_among(&self.graph.collisions, at, margin_deg).into_iter().collect()
+    }
 }

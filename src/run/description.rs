@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::calibration::CalibrationFile;
 use super::settings::{SolverSettings, VisionSettings};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::camera::{CameraSettings, Controls, Program};
 use crate::hardware::display::DisplaySettings;
 use crate::hardware::drivers::ServoScale;
@@ -85,7 +85,8 @@ impl Description {
         Err(Failure::new(
             Code::Config,
             format!("{why}; put in a solved cube, and calibrate on the page or with `cubebot calibrate`"),
-        ))
+        )
+        .named(Problem::NeedsSpots))
     }
 
     /// Whether a camera has to see, again and again, that the cube is still there. One that hangs on

@@ -56,3 +56,23 @@ pub(crate) struct Blueprint {
     /// How many times faster than life it runs.
     pub time_scale: f64,
 }
+
+/// How far beyond its `out` a misbuilt flipper has to go, and how much room it has after that.
+const SHORTFALL_DEG: f64 = 2.0;
+const ROOM_DEG: f64 = 20.0;
+
+impl Blueprint {
+    /// Gives it the faults of a first evening: one motor runs the wrong way, a flipper falls short of tipping the cube,
+    /// and a camera that faces the cube lies on its side.
+    pub fn misbuild(&mut self) {
+        self.parts[0].reverse();
+        for part in &mut self.parts {
+            if let (Some(&out_deg), Some(tips_deg)) = (part.marks_deg.get("out"), part.marks_deg.clone().get("tips")) {
+                let onwards = (out_deg - tips_deg).signum();
+                part.marks_deg.insert("tips".to_owned(), out_deg + onwards * SHORTFALL_DEG);
+                part.travel_deg = part.travel_deg.map(|[least, most]| [least, most.max(out_deg + ROOM_DEG)]);
+            }
+        }
+        self.camera_quarters = 1;
+    }
+}

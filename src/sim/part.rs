@@ -67,6 +67,26 @@ pub(crate) struct Part {
     pub flaw: Option<Flaw>,
 }
 
+impl Part {
+    /// Makes its motor run the other way, from the same rest.
+    pub fn reverse(&mut self) {
+        let rest_deg = self.rest_deg;
+        match &mut self.actuator {
+            Actuator::Axis { steps_per_degree: ratio, .. }
+            | Actuator::Pins { steps_per_degree: ratio, .. }
+            | Actuator::Coils { steps_per_degree: ratio, .. }
+            | Actuator::Port { steps_per_degree: ratio, .. } => *ratio = -*ratio,
+            Actuator::Servo { points, .. } => {
+                let at_zero = points.iter().find(|point| point.0 == 0.0).filter(|_| rest_deg == 0.0).copied();
+                match at_zero {
+                    Some((_, rest_us)) => points.iter_mut().for_each(|point| point.1 = 2.0 * rest_us - point.1),
+                    None => points.iter_mut().for_each(|point| point.0 = 2.0 * rest_deg - point.0),
+                }
+            }
+        }
+    }
+}
+
 /// The angle to which a servo with these `points` goes at a pulse width.
 pub(super) fn servo_angle(points: &[(f64, f64)], width_us: f64) -> f64 {
     let share = |[from, to]: &[(f64, f64); 2]| (width_us - from.1) / (to.1 - from.1);

@@ -35,22 +35,17 @@ impl Robot {
         Ok(Robot { board: board.transpose()?, program, world })
     }
 
-    /// Gives the robot other measures where it stands, as a builder does with a screwdriver. Says whether that was
-    /// possible; it is not for another board or other parts.
-    pub fn refit(&self, blueprint: &Blueprint) -> bool {
-        let mut world = self.world.lock();
+    /// Whether it has the same parts and the same board, whatever their measures and wires.
+    pub fn has_the_parts_of(&self, blueprint: &Blueprint) -> bool {
+        let world = self.world.lock();
         let kinds = |blueprint: &Blueprint| -> Vec<_> {
             blueprint.parts.iter().map(|part| (part.name.clone(), discriminant(&part.actuator))).collect()
         };
         let old = &world.blueprint;
-        let fits = old.shape.name == blueprint.shape.name
+        old.shape.name == blueprint.shape.name
             && old.firmware == blueprint.firmware
             && old.board_axes == blueprint.board_axes
-            && kinds(old) == kinds(blueprint);
-        if fits {
-            world.blueprint = blueprint.clone();
-        }
-        fits
+            && kinds(old) == kinds(blueprint)
     }
 
     /// A robot whose board runs real firmware, built for this computer as `docs/testing.md` says.

@@ -66,6 +66,8 @@ pub(crate) struct World {
     pub blueprint: Blueprint,
     pub body: Body,
     pub angles_deg: Vec<f64>,
+    /// Whether each part's last motion was towards larger angles, once it has moved.
+    pub went_forward: Vec<Option<bool>>,
     /// How far all parts have moved, in sum.
     pub travelled_deg: f64,
     pub board_fault: Option<BoardFault>,
@@ -102,6 +104,7 @@ impl World {
             blueprint,
             body: Body::new(parts),
             angles_deg: vec![0.0; parts],
+            went_forward: vec![None; parts],
             travelled_deg: 0.0,
             board_fault: None,
             camera_fault: None,
@@ -144,6 +147,9 @@ impl World {
             tracing::info!("the simulated joints begin to move");
         }
         self.angles_deg[part] += by_deg;
+        if by_deg.abs() > 1e-6 {
+            self.went_forward[part] = Some(by_deg > 0.0);
+        }
         self.travelled_deg += by_deg.abs();
     }
 

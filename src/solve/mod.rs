@@ -20,5 +20,5 @@ mod two_phase;
 
 pub use two_phase::{Limits, Solution, Solver};
 
-pub(crate) use methods::{Hint, Method, Options, Pair, Stage, hint, length, solve_in_stages};
+pub(crate) use methods::{Hint, Method, Options, Pair, Stage, hint, length, solve_in_stages, whole_hint};
 pub(crate) use two_phase::{Costs, Engine, MAX_THREADS, MEMORY_MB, StepCost, TableOptions, all_cores};

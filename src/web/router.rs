@@ -3,16 +3,17 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use aide::openapi::OpenApi;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use tokio::sync::{Semaphore, watch};
 
-use super::routes::{camera, commands, config, race, read, runs, setup, status, tutor, visitors};
+use super::routes::{camera, commands, config, demo, race, read, runs, setup, status, tutor, visitors};
 use super::server::assets;
 use super::server::guard::guard;
 use super::server::request::{App, MAX_BODY_BYTES};
-use super::server::route::{Route, openapi};
+use super::server::route::{Route, assemble};
 use crate::access::Access;
 use crate::daemon::{Controller, Status};
 use crate::error::{Code, Failure};
@@ -32,6 +33,7 @@ pub(super) fn routes() -> Vec<Route> {
         setup::routes(),
         visitors::routes(),
         race::routes(),
+        demo::routes(),
     ];
     groups.into_iter().flatten().collect()
 }
@@ -52,11 +54,10 @@ pub(super) fn router(
         uploads: Arc::new(Semaphore::new(MAX_UPLOADS)),
         latest_face: Arc::default(),
     };
-    let routes = routes();
-    let description = Arc::new(openapi(&routes));
-    let router = routes.into_iter().fold(assets::routes(), |router, route| route.add_to(router, &app));
-    router
-        .route("/api/openapi.json", get(async move || Json(serde_json::Value::clone(&description))))
+    let (api, description) = assemble(routes, &app);
+    let description = Arc::new(description);
+    api.merge(assets::routes())
+        .route("/api/openapi.json", get(async move || Json(OpenApi::clone(&description))))
         .fallback(async || Failure::new(Code::NotFound, "there is no such route"))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn_with_state((access, address), guard))

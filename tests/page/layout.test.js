@@ -1,71 +1,119 @@
-// Each view has its picture, its main action and its result on one screen.
+// Every view fits every screen in every language, and axe-core finds nothing serious in it. With SCREENSHOTS set to a
+// folder, a picture of each goes there.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
-import { test } from "node:test";
-import { PHONE, withPage } from "./rig.js";
+import { readFileSync } from "node:fs";
+import { describe, test } from "node:test";
+import { PHONE, SIDE_BY_SIDE, example, withPage } from "./rig.js";
 
-const SIZES = [
-  [360, 640],
-  [390, 720],
-  [1280, 720],
-];
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+const SCREENS = { upright: [360, 640], sideways: [740, 360], laptop: [1280, 720] };
+const LANGUAGES = ["de", "es", "zh", "en"];
+/** Each place, and what shows that it has loaded. */
+const PLACES = {
+  run: "#cameras img",
+  "run/enter": "#easel",
+  tutor: "#hint",
+  kiosk: "#qr",
+  history: "#runs",
+  "history/1": "#download",
+  setup: "#step-solve",
+  "setup/robot": "#preset-sketch",
+  "setup/parts": "#part-button",
+  "setup/joints": "#checks-begin",
+  "setup/positions": "#demo",
+  "setup/camera": ".handle",
+  "setup/solve": "#solve",
+  "setup/speed": "#tune",
+  "setup/config": "#config-text",
+  "setup/computer": "#doctor li",
+};
 
-/** Runs in the page. Gives those of `wanted` that are not whole in sight, and each label that overflows. */
-function misfits(wanted) {
-  const main = document.querySelector("main");
-  const room = main.getBoundingClientRect();
-  const isInSight = (selector) => {
-    const { top, right, bottom, left, height } = document.querySelector(selector).getBoundingClientRect();
-    return height > 15 && top >= room.top && bottom <= room.bottom && left >= 0 && right <= room.right;
-  };
-  const overflows = (element) => element.scrollWidth > element.clientWidth + 1;
-  const labels = [...document.querySelectorAll("button, .button, nav a, header, html, main")].filter(overflows);
-  return [...wanted.filter((selector) => !isInSight(selector)), ...labels.map((label) => label.textContent)];
+/** Runs in the page. Gives the text of whatever is wider than its room, or reaches beyond the window. */
+function misfits() {
+  const isText = (element) => !element.closest(".cube, svg, textarea, select, input, bdi, .unseen, h1, .camera");
+  const overflows = (element) => element.scrollWidth > element.clientWidth + 1 && element.clientWidth > 0;
+  const sticksOut = (element) => element.getBoundingClientRect().right > innerWidth + 1;
+  const all = [...document.querySelectorAll("#page, #page *")].filter(isText);
+  return all
+    .filter((element) => overflows(element) || sticksOut(element))
+    .map((element) => element.textContent.slice(0, 40));
 }
 
-test("every screen fits a phone and a laptop, with the stop in one place", () =>
-  withPage({ context: PHONE }, async ({ page, run, view, tab, tutor }) => {
-    const stops = new Map();
-    async function fits(...wanted) {
-      for (const [width, height] of SIZES.toReversed()) {
-        await page.setViewportSize({ width, height });
-        assert.deepEqual(await page.evaluate(misfits, wanted), [], `at ${width} px`);
-        const stop = await page.locator("#stop").boundingBox();
-        assert.deepEqual(stop, stops.get(width) ?? stop);
-        stops.set(width, stop);
-      }
+async function examine(page, name) {
+  while (await page.locator('.fold-head[aria-expanded="false"]').count()) {
+    await page.locator('.fold-head[aria-expanded="false"]').first().dispatchEvent("click");
+  }
+  const found = [];
+  for (const language of LANGUAGES) {
+    await page.selectOption("#language", language);
+    await page.waitForSelector(`html[lang="${language}"]`, { state: "attached" });
+    for (const [screen, [width, height]] of Object.entries(SCREENS).reverse()) {
+      await page.setViewportSize({ width, height });
+      found.push(...(await page.evaluate(misfits)).map((text) => `${language} ${screen}: ${text}`));
+      if (!process.env.SCREENSHOTS || language !== "en") continue;
+      await page.evaluate(() => document.querySelector("main").scrollTo(0, 0));
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${screen}-${name.replace("/", "-")}.png` });
     }
-    await run("solve");
-    await fits("#run-cube", "#run-camera", "#solve", "#verdict", "#pause");
-    await view("History");
-    await page.waitForSelector("#runs button");
-    await fits("#totals", "#plot", "#runs button");
-    await page.click("#runs button");
-    await page.waitForFunction(() => document.querySelector("#run-details img")?.naturalWidth);
-    await fits("#run-details h2", "#run-details img", "#download");
-    await view("Set-up");
-    await fits("#setup-camera", "#save-calibration", "#calibrate", "#calibration-note");
-    await view("Tutor");
-    await tutor("#tutor-scramble");
-    await fits("#tutor-cube", "#hint-step", "#case", "#advice", '.keys [value="z2"]');
-    assert.equal(await page.locator("#tutor-cube").evaluate((cube) => getComputedStyle(cube).touchAction), "none");
-    await tab("Cube");
-    await page.click("#paint");
-    await fits("#painter-net", "#painter .easel", "#painter .brush", "#painter .note", "#use-painted");
-    await view("Tuning");
-    await fits("#tuning-camera", "#tune-slider", "#tune-reading", "#tune-note");
-    await view("Robot");
-    await fits("#config-text", "#config-note", "#config-save", "#open-wizard");
-    await view("Kiosk");
-    await fits("#kiosk-headline", "#kiosk-camera", "#kiosk-cube", "#leaderboard", "#kiosk-solve");
-  }));
+  }
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  found.push(...serious.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`)));
+  return found.map((fault) => `${name}: ${fault}`);
+}
 
-test("every file of the page is built into the binary", () => {
-  const listed = readFileSync("src/web/server/assets.rs", "utf8");
-  const files = readdirSync("src/web/page").filter((name) => !name.endsWith(".d.ts"));
-  assert.deepEqual(
-    files.filter((name) => !listed.includes(`"${name}",`)),
-    [],
-  );
+describe("layout", SIDE_BY_SIDE, () => {
+  test("every place", () =>
+    withPage({ context: PHONE, config: example("cubotino") }, async ({ page, api, run, visit, tutor }) => {
+      await page.evaluate(AXE);
+      await run("solve");
+      await api("visitors", { open: true });
+      await api("leaderboard", { name: "W".repeat(40), ms: 61_000 });
+      const found = [];
+      for (const [place, sign] of Object.entries(PLACES)) {
+        await visit(place);
+        await page.waitForSelector(sign);
+        if (place === "tutor") await tutor("#tutor-scramble");
+        found.push(...(await examine(page, place)));
+      }
+      assert.deepEqual(found, []);
+    }));
+
+  test("a refused scan, a race, a stop, and a question of the checks", () =>
+    withPage({ context: PHONE, flags: ["--smudge"] }, async ({ page, api, run, visit, state, text }) => {
+      await page.evaluate(AXE);
+      await run("solve");
+      await page.click("#correct");
+      const found = await examine(page, "correct");
+      await visit("run");
+      await api("demo", { action: "put-in-solved" });
+      await api("race", { name: "A visitor" });
+      await text("#race-standing", "is ready");
+      found.push(...(await examine(page, "race")));
+      await api("race/end", {});
+      await api("jog", { joint: "gripper", by_deg: 5 });
+      await state("stopped");
+      found.push(...(await examine(page, "stopped")));
+      await page.click("#reset");
+      await state("idle");
+      await api("checks", { attendant: "terminal" });
+      await page.click("#to-checks");
+      await page.click("#answer-yes");
+      await page.click("#answer-yes >> text=Show me");
+      await page.waitForSelector(".way");
+      assert.deepEqual([...found, ...(await examine(page, "direction"))], []);
+    }));
+
+  test("the language is the browser's until it is switched, and failures are told in it", () =>
+    withPage({ context: { ...PHONE, locale: "de-AT" } }, async ({ page, text, reload }) => {
+      await text("#stop", "Stopp");
+      await text(".preferences", "Sprachmodell");
+      await page.click("#race-start");
+      await text(".failure", "Gib einen Namen mit bis zu 40 Zeichen ein");
+      await page.selectOption("#language", "zh");
+      await page.click("#race-start");
+      await text(".failure", "40 个字");
+      await reload();
+      await text("#stop", "停止");
+    }));
 });

@@ -1,6 +1,8 @@
 // Takes a freshly installed robot through set-up. Usage: browse.js LINK CHANGES
-// It prints a line whenever somebody is to press the robot's button.
+// It prints `press` whenever somebody is to press the robot's button. After `look` it reads whether a joint stands
+// forward of its rest, as `yes` or `no`.
 
+import { once } from "node:events";
 import { walkThroughSetUp } from "../page/journey.js";
 import { launch } from "../page/browser.js";
 
@@ -11,8 +13,13 @@ try {
   page.setDefaultTimeout(600_000);
   await page.goto(link);
   const onPressButton = () => console.log("press");
-  await walkThroughSetUp(page, { preset: "cubebot", changes: JSON.parse(changes), hasButton: true, onPressButton });
+  async function answer() {
+    console.log("look");
+    return `#answer-${String(await once(process.stdin, "data")).trim()}`;
+  }
+  await walkThroughSetUp(page, { preset: "cubebot", changes: JSON.parse(changes), answer, onPressButton });
 } finally {
   await page.screenshot({ path: "target/system/page.png" });
   await browser.close();
+  process.stdin.destroy();
 }

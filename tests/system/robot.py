@@ -75,6 +75,10 @@ class Robot:
     def is_at_rest(self) -> bool:
         return self._is_square() and abs(self.gripper) < 1 and abs(self.flipper) < 1
 
+    def has_a_joint_forward(self) -> bool:
+        """Which way the one joint stands that the first checks have moved."""
+        return (self.turntable + 45) % 90 - 45 + self.gripper + self.flipper > 0
+
     def is_solved(self) -> bool:
         def face(place: Place) -> tuple[int, ...]:
             return tuple(side if abs(side) == 3 else 0 for side in place)

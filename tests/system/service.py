@@ -115,9 +115,12 @@ def a_browser_sets_it_up_and_solves(bench: Bench) -> None:
         "solver.time_ms": SEARCH_MS,
     }
     command = ["node", str(Path(__file__).with_name("browse.js")), bench.link, json.dumps(for_emulation)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as browser:
-        for _ in browser.stdout or ():
-            bench.guest.press_button(PRESS_S)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as browser:
+        for wish in browser.stdout or ():
+            if wish.strip() == "press":
+                bench.guest.press_button(PRESS_S)
+            else:
+                print("yes" if bench.robot.has_a_joint_forward() else "no", file=browser.stdin, flush=True)
     require(browser.returncode == 0, "the browser did not get through")
     require(bench.robot.is_solved() and not bench.robot.collisions, f"not solved; collisions: {bench.robot.collisions}")
     require(bench.unit("NRestarts") == "0", "the service restarted")

@@ -50,7 +50,7 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
     if let (JobRequest::Solve { cube: given, .. }, true) = (&mut request, config.description.cameras.is_empty()) {
         cube = given.get_or_insert_with(|| cube.to_string()).parse()?;
     }
-    let demo = Demo { cube, speed: args.speed, smudged: args.smudge };
+    let demo = Demo { cube, speed: args.speed, smudged: args.smudge, is_misbuilt: args.blank };
     if args.serve {
         return serve_demo(demo, &config, args.listen.unwrap_or(config.web.listen), args.blank, out);
     }

@@ -10,7 +10,9 @@ use serde_json::json;
 use crate::cli::support::connection::{Connection, Installed, MOTORS_ONLY};
 use crate::cli::support::keyboard::{Keyboard, Typed};
 use crate::cli::support::output::{CommandResult, Output};
-use crate::daemon::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply, stop_on_signals};
+use crate::daemon::{
+    Answer, Attendant, ChecksPart, ChecksReport, ChecksRequest, Question, QuestionKind, Reply, stop_on_signals,
+};
 use crate::error::{Code, Failure};
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
@@ -23,12 +25,19 @@ pub(crate) struct Args {
     /// Ask nothing: take the arms' directions as right and the camera as not mirrored, and write the changes
     #[arg(long)]
     yes: bool,
+    /// Ask again about the joints that unfinished checks have settled
+    #[arg(long)]
+    from_the_start: bool,
 }
 
 /// Puts the question to the person, until they answer it or it is no longer open.
 fn ask(robot: &Connection, keyboard: &Keyboard, question: &Question) -> Result<(), Failure> {
     let is_about_direction = question.kind == QuestionKind::Direction;
-    let keys = if is_about_direction { "y/n, or s if it stood still" } else { "y/n" };
+    let keys = if is_about_direction {
+        "y/n; a to see it again, u if unsure, b to go back, s if it stood still"
+    } else {
+        "y/n"
+    };
     let prompt = || _ = write!(io::stderr(), "{} [{keys}] ", question.text);
     // What a person has typed before they saw the question is no answer to it.
     if io::stdin().is_terminal() {
@@ -38,7 +47,7 @@ fn ask(robot: &Connection, keyboard: &Keyboard, question: &Question) -> Result<(
     while robot.checks()?.question.as_ref() == Some(question) {
         let answer = match keyboard.next() {
             Typed::NothingYet => continue,
-            Typed::EndOfInput if question.kind == QuestionKind::Direction => {
+            Typed::EndOfInput if question.joint.is_some() || question.kind == QuestionKind::Review => {
                 robot.stop()?;
                 return Err(Failure::new(Code::Usage, NOBODY));
             }
@@ -50,6 +59,9 @@ fn ask(robot: &Connection, keyboard: &Keyboard, question: &Question) -> Result<(
                 "y" | "yes" => Reply::Yes,
                 "n" | "no" => Reply::No,
                 "s" if is_about_direction => Reply::Still,
+                "a" if is_about_direction => Reply::Again,
+                "u" if question.joint.is_some() => Reply::Unsure,
+                "b" if question.joint.is_some() => Reply::Back,
                 _ => {
                     prompt();
                     continue;
@@ -91,7 +103,8 @@ pub(crate) fn run(args: Args, out: &Output) -> CommandResult {
             let _ = open.map(|question| client.post("checks/answer", &decline(question)));
         })?;
     }
-    robot.start_checks(ChecksRequest { attendant: if args.yes { Attendant::Nobody } else { Attendant::Terminal } })?;
+    let attendant = if args.yes { Attendant::Nobody } else { Attendant::Terminal };
+    robot.start_checks(ChecksRequest { attendant, part: ChecksPart::All, from_the_start: args.from_the_start })?;
     let report = follow(&robot, (!args.yes).then(Keyboard::open).as_ref())?;
     let changes = match report.failure {
         Some(failure) => return Err(failure),

@@ -176,7 +176,7 @@ impl Connection {
     pub fn answer(&self, answer: Answer) -> Result<(), Failure> {
         match self {
             Connection::Daemon(client) => client.post("checks/answer", &answer).map(drop),
-            Connection::Own { controller, .. } => controller.answer(answer, Instant::now()),
+            Connection::Own { controller, .. } => controller.answer(answer),
         }
     }
 

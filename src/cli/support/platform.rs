@@ -25,7 +25,7 @@ pub(crate) fn random_cube(seed: Option<u64>) -> Cube {
 
 /// The simulated robot of a command that has no flags for it.
 pub(crate) fn plain_demo() -> Demo {
-    Demo { cube: random_cube(None), speed: 1, smudged: false }
+    Demo { cube: random_cube(None), speed: 1, smudged: false, is_misbuilt: false }
 }
 
 /// Serves a simulated robot at `listen`. The page edits a copy of the config and of its tokens, as the file may be a

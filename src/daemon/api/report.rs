@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::records::{FaceShot, Outcome, PlannedStep, Record, StageTime, TaughtStage};
 use crate::vision::Rgb;
 
@@ -21,7 +21,9 @@ pub(crate) struct RunReport {
     pub started_unix_s: u64,
     /// `None` until its record is stored.
     pub outcome: Option<Outcome>,
+    #[schemars(with = "Option<Code>")]
     pub error: Option<String>,
+    pub problem: Option<Problem>,
     pub message: Option<String>,
     pub ms: u64,
     pub stage: Option<String>,
@@ -54,6 +56,7 @@ impl From<Record> for RunReport {
             started_unix_s: record.started_unix_s,
             outcome: record.outcome,
             error: record.error,
+            problem: record.problem,
             message: record.message,
             ms: record.ms,
             stage: record.stage,

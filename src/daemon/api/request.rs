@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::cube::{Cube, Move, Stickers, parse_moves, patterns};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::run::{Assignment, Job};
 use crate::settings::suggest;
 use crate::solve::Method;
@@ -49,7 +49,7 @@ pub(crate) enum JobRequest {
     Measure {},
     /// Goes faster until the camera sees trouble, and proposes `robot.speed_percent`.
     Tune {
-        /// A `robot.speed_percent` that is known to be safe. The default is 40.
+        /// A `robot.speed_percent` that is known to be safe. The default is 40, or the robot's own if that is less.
         from_percent: Option<f64>,
     },
 }
@@ -86,13 +86,6 @@ pub(crate) struct LoopRequest {
     pub speed_percent: Option<f64>,
 }
 
-/// The robot solves its cube while a person solves theirs.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct RaceRequest {
-    pub method: Method,
-}
-
 /// Says what lies in the robot. Nothing moves.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -105,7 +98,13 @@ pub(crate) struct CubeRequest {
 
 /// Refuses a number that is outside its range.
 pub(crate) fn within(key: &str, value: f64, [least, most]: [f64; 2]) -> Result<f64, Failure> {
-    let refusal = || Failure::new(Code::Limit, format!("`{key}` is {value}, and must be from {least} to {most}"));
+    let refusal = || {
+        Failure::new(Code::Limit, format!("`{key}` is {value}, and must be from {least} to {most}"))
+            .named(Problem::OutOfRange)
+            .with("key", key)
+            .with("least", least)
+            .with("most", most)
+    };
     (least..=most).contains(&value).then_some(value).ok_or_else(refusal)
 }
 
@@ -148,7 +147,8 @@ impl JobRequest {
                 Assignment { pattern: name.map(str::to_owned), ..Job::Pattern(cube).into() }
             }
             JobRequest::Moves { moves, from } => {
-                let moves = Job::checked_moves(parse_moves(moves)?)?;
+                let parsed = parse_moves(moves).map_err(|error| Failure::from(error).named(Problem::BadMoves))?;
+                let moves = Job::checked_moves(parsed)?;
                 match (from, options.revision) {
                     (None, None) => Job::Moves(moves).into(),
                     (from, Some(_)) => {
@@ -166,7 +166,7 @@ impl JobRequest {
             }
             JobRequest::Measure {} => Job::Measure.into(),
             &JobRequest::Tune { from_percent } => {
-                Job::Tune { from_percent: percent("from_percent", from_percent)?.unwrap_or(40.0) }.into()
+                Job::Tune { from_percent: percent("from_percent", from_percent)? }.into()
             }
         };
         let speed_percent = percent("speed_percent", options.speed_percent)?.filter(|&percent| percent < 100.0);

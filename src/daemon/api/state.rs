@@ -39,12 +39,13 @@ impl State {
         let at_rest = match position.known() {
             Ok(at) => rig.description.mechanism().is_at_rest(at),
             Err(lost) => {
-                let by_hand = match rig.description.wiring.motors.iter().all(|motor| motor.switch.is_some()) {
+                let has_switches = rig.description.wiring.motors.iter().all(|motor| motor.switch.is_some());
+                let by_hand = match has_switches {
                     true => "Take the cube out",
                     false => "Put the joints at rest by hand",
                 };
                 let message = format!("{}. The joints' position is lost. {by_hand}, then {RESET}", lost.message);
-                return (State::Fault, Some(Failure { message, ..lost }));
+                return (State::Fault, Some(Failure { message, ..lost }.with("has_switches", has_switches)));
             }
         };
         let jogged = (!at_rest).then(|| Failure::new(Code::Jogged, "jogged away from rest"));

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Question;
+use super::notice::Notice;
+use super::race::RaceStatus;
 use super::report::RunReport;
 use super::state::State;
 use crate::error::Failure;
@@ -47,20 +49,6 @@ pub(crate) struct CubeStatus {
     pub run: Option<u64>,
 }
 
-/// A person's race against one of the robot's solves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct RaceStatus {
-    /// The robot's run.
-    pub run: u64,
-    /// The person's time so far.
-    pub ms: u32,
-    /// The person has stopped their clock.
-    pub finished: bool,
-    /// The robot's time, once it has ended well.
-    pub robot_ms: Option<u32>,
-    pub robot_failed: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Status {
     pub state: State,
@@ -68,6 +56,11 @@ pub(crate) struct Status {
     pub reason: Option<Failure>,
     /// What is amiss but does not keep it from running.
     pub warnings: Vec<String>,
+    /// The same, each with its topic.
+    pub notices: Vec<Notice>,
+    /// Goes up whenever the config, the calibration, the set-up's progress, the leaderboard or the visitors' link may
+    /// have changed.
+    pub changes: u64,
     /// Each device, and why it is not ready, if so.
     pub devices: BTreeMap<String, Option<Failure>>,
     /// Whether the search has its large tables yet.

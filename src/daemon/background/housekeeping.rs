@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use crate::access::Access;
 use crate::cube::Cube;
+use crate::daemon::api::notice::Topic;
 use crate::daemon::controller::Controller;
 use crate::daemon::platform::power::power_warnings;
-use crate::daemon::warnings::Topic;
 use crate::error::printable;
 use crate::run::Rig;
 use crate::solve::{Engine, Limits};
@@ -62,6 +62,7 @@ pub(crate) fn attend(controller: &Controller, access: &Access) {
     }
     let mut tables: Option<TableBuild> = None;
     let mut power_seen: Option<Instant> = None;
+    let mut files_before = None;
     while !controller.is_ending() {
         let edit_by_hand = controller.store.look_at_file();
         controller.warnings.set(Topic::EditByHand, edit_by_hand);
@@ -76,6 +77,12 @@ pub(crate) fn attend(controller: &Controller, access: &Access) {
             if lock(&controller.shared).task_since.is_none() {
                 rig.expose(None);
             }
+        }
+        let calibration = controller.calibration().ok().map(|file| file.source);
+        let files = (controller.store.on_file().ok().flatten(), calibration, access.tokens().ok());
+        if files_before.as_ref() != Some(&files) {
+            controller.announce_a_change();
+            files_before = Some(files);
         }
         let troubles = power_warnings(Path::new("/sys")).join("; ");
         if !troubles.is_empty() {

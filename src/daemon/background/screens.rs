@@ -5,10 +5,10 @@ use std::thread;
 use std::time::Duration;
 
 use crate::access::{Access, public_address};
+use crate::daemon::api::notice::Topic;
 use crate::daemon::api::state::State;
 use crate::daemon::api::status::Status;
 use crate::daemon::controller::Controller;
-use crate::daemon::warnings::Topic;
 use crate::hardware::display::{self, Screen};
 
 /// The timer has tenths of a second.

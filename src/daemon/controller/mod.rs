@@ -7,4 +7,4 @@ mod status;
 mod tasks;
 
 pub(crate) use owners::Controller;
-pub(super) use tasks::{Command, Task};
+pub(super) use tasks::{Command, Task, not_now};

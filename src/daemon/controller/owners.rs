@@ -1,5 +1,6 @@
 //! The controller, and the owners of the facts that it holds together.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -9,13 +10,15 @@ use toml_edit::DocumentMut;
 use crate::config::ConfigStore;
 use crate::daemon::api::checks::{Answer, ChecksReport};
 use crate::daemon::api::report::RunReport;
+use crate::daemon::api::setup::SetupReport;
 use crate::daemon::api::status::LoopStatus;
 use crate::daemon::cube_in_robot::CubeInRobot;
 use crate::daemon::jobs::race_clock::Race;
 use crate::daemon::platform::computer::Platform;
 use crate::daemon::questions::Questions;
+use crate::daemon::setup_progress::SetupProgress;
 use crate::daemon::warnings::Warnings;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::camera::Frame;
 use crate::hardware::{Cause, Device, DeviceKind, Latch, Stopper};
 use crate::records::{Archive, Leaderboard};
@@ -54,7 +57,7 @@ pub(crate) struct Shared {
 impl Shared {
     pub fn rig(&self) -> Result<Arc<Rig>, Failure> {
         let why = || self.unusable.as_ref().map_or(NO_CONFIG, |(_, failure)| &failure.message);
-        self.rig.clone().ok_or_else(|| Failure::new(Code::State, why()).with("state", "setup"))
+        self.rig.clone().ok_or_else(|| Failure::new(Code::State, why()).named(Problem::NotNow).with("state", "setup"))
     }
 }
 
@@ -62,6 +65,10 @@ pub(crate) struct Controller {
     pub store: Arc<ConfigStore>,
     pub archive: Archive,
     pub leaderboard: Leaderboard,
+    pub setup: SetupProgress,
+    pub(super) changes: AtomicU64,
+    /// Held while a race's time is written, so that the robot's end and the person's do not both add it.
+    pub(in crate::daemon) saving_race: Mutex<()>,
     pub(in crate::daemon) shared: Mutex<Shared>,
     /// Held while settings are put in force, so that others can wait for the end of that.
     pub(super) applying: Mutex<()>,
@@ -79,6 +86,9 @@ impl Controller {
             store,
             archive: Archive::new(&platform.state_folder),
             leaderboard: Leaderboard::new(&platform.state_folder),
+            setup: SetupProgress::open(&platform.state_folder, platform.is_simulated()),
+            changes: AtomicU64::default(),
+            saving_race: Mutex::default(),
             shared: Mutex::default(),
             applying: Mutex::default(),
             latch: Latch::default(),
@@ -91,6 +101,18 @@ impl Controller {
     /// The settings in force, with their devices.
     pub fn rig(&self) -> Result<Arc<Rig>, Failure> {
         lock(&self.shared).rig()
+    }
+
+    /// Tells every page that something which it has read may have changed.
+    pub fn announce_a_change(&self) {
+        self.changes.fetch_add(1, Ordering::SeqCst);
+    }
+
+    /// How far the set-up has come, for the settings that are saved.
+    pub fn setup_report(&self) -> SetupReport {
+        let Some(config) = self.store.accepted() else { return SetupReport::default() };
+        let has_spots = |file: CalibrationFile| config.description.check_spots(&file.calibration).is_ok();
+        self.setup.report(&config.description, self.calibration().is_ok_and(has_spots))
     }
 
     pub fn stopper(&self) -> Stopper {
@@ -130,15 +152,18 @@ impl Controller {
     /// Pauses the run under way, or lets it go on.
     pub fn request_pause(&self, request: PauseRequest) -> Result<(), Failure> {
         let shared = lock(&self.shared);
-        let no_run = || Failure::new(Code::State, "no run is under way; start one, with `paused` for single steps");
+        let no_run = || {
+            Failure::new(Code::State, "no run is under way; start one, with `paused` for single steps")
+                .named(Problem::NoRun)
+        };
         let progress = shared.progress.as_ref().filter(|_| !shared.checks.running).ok_or_else(no_run)?;
         lock(progress).pause.take(request);
         Ok(())
     }
 
-    /// Answers the question that a job has asked. The answer was given `at` that time.
-    pub fn answer(&self, answer: Answer, at: Instant) -> Result<(), Failure> {
-        self.questions.answer(answer, at)
+    /// Answers the question that a job has asked.
+    pub fn answer(&self, answer: Answer) -> Result<(), Failure> {
+        self.questions.answer(answer)
     }
 
     /// Waits for the task under way, if any.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::owners::{Controller, Shared};
 use crate::config::{ConfigStore, same_settings, same_tables};
+use crate::daemon::api::notice::Topic;
 use crate::daemon::platform::computer::Platform;
-use crate::daemon::warnings::Topic;
 use crate::error::Failure;
 use crate::files;
 use crate::hardware::camera::Camera;
@@ -24,8 +24,9 @@ impl Controller {
     /// Starts the workers of the store's config, if it has one. The devices open in the background.
     pub fn open(store: Arc<ConfigStore>, platform: Arc<Platform>) -> Result<Arc<Controller>, Failure> {
         let controller = Controller::new(store, platform);
-        if let Some(config) = controller.store.accepted() {
-            controller.put_in_force(config.description)?;
+        match controller.store.accepted() {
+            Some(config) => controller.put_in_force(config.description)?,
+            None => controller.setup.begin_anew(),
         }
         controller.archive.recover();
         Ok(Arc::new(controller))
@@ -87,6 +88,7 @@ impl Controller {
     pub fn apply_saved_settings(&self) {
         lock(&self.shared).unusable = None;
         self.apply_settings();
+        self.announce_a_change();
     }
 
     fn put_in_force(&self, mut description: Description) -> Result<(), Failure> {

@@ -1,11 +1,14 @@
 //! What the controller tells about the robot. None of it is stored: it follows from the owners of each fact.
 
+use std::sync::atomic::Ordering;
+
 use super::owners::{Controller, Shared};
 use crate::cube::spell;
 use crate::daemon::api::checks::ChecksReport;
+use crate::daemon::api::notice::{Notice, Topic};
 use crate::daemon::api::state::State;
 use crate::daemon::api::status::{OpenStep, Status};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::run::Rig;
 use crate::sync::lock;
 
@@ -23,12 +26,12 @@ impl Controller {
         let Some(position) = position.filter(|_| !shared.is_applying) else {
             return match self.latch.is_busy() {
                 true => (State::Busy, None),
-                false => (State::Starting, Some(Failure::new(Code::Opening, APPLYING))),
+                false => (State::Starting, Some(Failure::new(Code::Opening, APPLYING).named(Problem::Applying))),
             };
         };
         match State::of(&self.latch, &rig, &position) {
             (State::Stopped, _) if shared.checks.running => {
-                (State::Stopped, Some(Failure::new(Code::Stopped, AWAITS_ANSWER)))
+                (State::Stopped, Some(Failure::new(Code::Stopped, AWAITS_ANSWER).named(Problem::ChecksWait)))
             }
             (State::Fault, why) => {
                 shared.cube.forget();
@@ -45,7 +48,8 @@ impl Controller {
         let mut status = Status {
             state,
             reason,
-            warnings: self.warnings.all(),
+            notices: self.warnings.all(),
+            changes: self.changes.load(Ordering::SeqCst),
             simulated: self.platform.is_simulated(),
             generation: shared.generation,
             lying: cube.lying.clone(),
@@ -64,6 +68,7 @@ impl Controller {
             describe_devices(rig, &mut status);
             describe_joints(rig, &mut status);
         }
+        status.warnings = status.notices.iter().map(|notice| notice.message.clone()).collect();
         status
     }
 
@@ -76,9 +81,16 @@ impl Controller {
 
 fn describe_devices(rig: &Rig, status: &mut Status) {
     let calibration = rig.calibration.in_force();
-    status.warnings.extend([rig.motors.warning(), calibration.warning()].into_iter().flatten());
-    status.warnings.extend(rig.cameras.iter().flat_map(|camera| camera.warnings()));
-    status.warnings.extend(rig.description.misfits(&calibration));
+    let mut note = |topic, message| status.notices.push(Notice { topic, message });
+    rig.motors.warning().into_iter().for_each(|message| note(Topic::Motors, message));
+    calibration.warning().into_iter().for_each(|message| note(Topic::Calibration, message));
+    let of_cameras = rig.cameras.iter().flat_map(|camera| camera.warnings());
+    of_cameras
+        .chain(rig.description.unapplied(calibration.controls()))
+        .for_each(|message| note(Topic::Camera, message));
+    if let Err(missing) = rig.description.check_spots(&calibration.calibration) {
+        note(Topic::Spots, missing.message);
+    }
     status.devices = rig.devices().iter().map(|device| (device.name.clone(), device.problem())).collect();
     status.large_tables = rig.engine.has_large_tables();
 }

@@ -8,7 +8,8 @@ use std::time::Instant;
 use super::owners::{Controller, Shared};
 use crate::daemon::api::report::RunReport;
 use crate::daemon::api::state::State;
-use crate::error::{Code, Failure};
+use crate::daemon::jobs::race_clock::Race;
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::{Permit, PermitRefusal};
 use crate::run::{KnownCube, Rig};
 use crate::sync::lock;
@@ -18,11 +19,18 @@ const BUTTON_IS_DOWN: &str = "the button is down, and would stop it; let go of i
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Command {
     Run,
+    /// The solve of the race that has had the robot wait for it.
+    Race,
     /// It needs no camera, and may follow another jog.
     Jog,
     Reset,
     /// They may begin in a fault, as they ask whether the joints are at rest before anything moves.
     FirstChecks,
+}
+
+pub(crate) fn not_now(state: State, why: impl std::fmt::Display) -> Failure {
+    let message = format!("not while the state is {state}: {why}");
+    Failure::new(Code::State, message).named(Problem::NotNow).with("state", state.to_string())
 }
 
 /// The task under way. The robot has no other until this is dropped.
@@ -49,12 +57,13 @@ impl Controller {
         let mut shared = lock(&self.shared);
         let rig = shared.rig()?;
         let (state, reason) = self.state(&mut shared);
-        let refuse = |why: &dyn std::fmt::Display| {
-            Failure::new(Code::State, format!("not while the state is {state}: {why}")).with("state", state.to_string())
-        };
+        let refuse = |why: &dyn std::fmt::Display| not_now(state, why);
+        if command != Command::Race && command != Command::Reset {
+            shared.race.iter().try_for_each(Race::leaves_the_robot_free)?;
+        }
         let is_allowed = match command {
             _ if shared.is_applying || shared.task_since.is_some() => false,
-            Command::Run => state == State::Idle,
+            Command::Run | Command::Race => state == State::Idle,
             Command::Jog => state != State::Fault && self.latch.held().is_none(),
             Command::Reset => true,
             Command::FirstChecks => state != State::Stopped,
@@ -66,12 +75,15 @@ impl Controller {
             return Err(refuse(&problem));
         }
         if rig.is_button_down() {
-            return Err(refuse(&BUTTON_IS_DOWN));
+            return Err(refuse(&BUTTON_IS_DOWN).named(Problem::ButtonDown));
         }
         let checked = check(&shared, &rig)?;
         let clears_a_stop = matches!(command, Command::Reset | Command::FirstChecks);
         let permit = if clears_a_stop { self.latch.reset(asked) } else { self.latch.start(asked) };
-        let permit = permit.map_err(|refusal| refuse(&refusal))?;
+        let permit = permit.map_err(|refusal| match refusal {
+            PermitRefusal::JustStopped(_) => refuse(&refusal).named(Problem::JustStopped),
+            _ => refuse(&refusal),
+        })?;
         shared.task_since = Some(Instant::now());
         shared.is_dismissed = false;
         Ok((Task { controller: self.clone(), rig, permit: Some(permit), ended: None }, checked))
@@ -94,7 +106,9 @@ impl Task {
     pub fn check_wanted(&self) -> Result<(), Failure> {
         match &self.permit {
             Some(permit) => permit.signal().check(),
-            None if self.shared().is_dismissed => Err(Failure::new(Code::Stopped, "ended by a reset")),
+            None if self.shared().is_dismissed => {
+                Err(Failure::new(Code::Stopped, "ended by a reset").named(Problem::ChecksEnded))
+            }
             None => self.controller.stopper().check_not_ending(),
         }
     }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::race_clock::Race;
 use crate::daemon::api::jog::Jog;
+use crate::daemon::api::notice::Topic;
 use crate::daemon::api::request::CubeRequest;
 use crate::daemon::api::state::State;
 use crate::daemon::api::status::CubeStatus;
-use crate::daemon::controller::{Command, Controller, Task};
+use crate::daemon::controller::{Command, Controller, Task, not_now};
 use crate::daemon::platform::system::SystemAction;
-use crate::daemon::warnings::Topic;
 use crate::error::{Code, Failure};
 use crate::hardware::motors::Preparation;
 use crate::robot::Goal;
@@ -64,9 +65,9 @@ impl Controller {
         let (state, reason) = self.state(&mut shared);
         if shared.task_since.is_some() || !matches!(state, State::Idle | State::Starting) {
             let why = reason.map_or("wait for it, or stop it".to_owned(), |reason| reason.message);
-            return Err(Failure::new(Code::State, format!("not while the state is {state}: {why}"))
-                .with("state", state.to_string()));
+            return Err(not_now(state, why));
         }
+        shared.race.iter().try_for_each(Race::leaves_the_robot_free)?;
         shared.cube.set(Some(known), None);
         Ok(shared.cube.status())
     }
@@ -77,7 +78,7 @@ impl Controller {
             _ if self.platform.is_simulated() => {
                 Err(Failure::new(Code::Usage, "a simulated robot leaves this computer alone"))
             }
-            State::Busy => Err(Failure::new(Code::State, "not while the robot is busy; wait for it, or stop it")),
+            State::Busy => Err(not_now(State::Busy, "wait for it, or stop it")),
             _ => action.ask_for(),
         }
     }

@@ -1,46 +1,145 @@
-//! The two clocks of a race. They run in the daemon, so every screen shows the same times.
+//! The owner of a race: its scramble, its two clocks, and who may stop them. Every screen shows the same.
 
 use std::time::{Duration, Instant};
 
-use crate::daemon::api::report::RunReport;
-use crate::daemon::api::status::RaceStatus;
+use rand::RngExt;
+use rand::distr::{Alphanumeric, SampleString};
 
-/// Whoever has not finished by then has walked away. It is also the longest time that the leaderboard takes.
-const LONGEST: Duration = Duration::from_secs(3600);
+use crate::cube::{Cube, Move, Orientation, spell};
+use crate::daemon::api::race::{RacePhase, RaceStatus, RaceTicket};
+use crate::daemon::api::report::RunReport;
+use crate::error::{Code, Failure, Problem};
+use crate::records::Entry;
+use crate::solve::Method;
+use crate::solve::scramble::Scramble;
+
+/// As competitions had them before they drew cubes at random.
+const SCRAMBLE_MOVES: usize = 25;
+/// The world record is about 3 s.
+const SHORTEST_MS: u32 = 2_500;
+const TICKET_LETTERS: usize = 16;
+
+/// After so long in one phase, the person has walked away.
+fn patience(phase: RacePhase) -> Duration {
+    Duration::from_secs(match phase {
+        RacePhase::Scrambling | RacePhase::Running => 900,
+        RacePhase::Ready => 180,
+        RacePhase::Finished => 120,
+    })
+}
 
 pub(crate) struct Race {
-    began: Instant,
-    times: RaceStatus,
+    status: RaceStatus,
+    /// When its phase began.
+    since: Instant,
+    ticket: String,
+    pub cube: Cube,
+    pub method: Method,
+    /// What the leaderboard has of it.
+    pub saved: Option<Entry>,
+    /// Its scramble did not go to its end.
+    is_called_off: bool,
+}
+
+pub(crate) fn race_over() -> Failure {
+    Failure::new(Code::State, "that race is over, or is somebody else's; ask for a new one").named(Problem::RaceOver)
 }
 
 impl Race {
-    /// `run` is the robot's solve, which `began` at that time.
-    pub fn new(run: u64, began: Instant) -> Race {
-        Race { began, times: RaceStatus { run, ms: 0, finished: false, robot_ms: None, robot_failed: false } }
+    pub fn new(name: String, method: Method) -> Race {
+        let mut rng = rand::rng();
+        let Scramble { cube, moves } = Scramble::random_moves(SCRAMBLE_MOVES, &mut rng);
+        let status = RaceStatus {
+            number: rng.random(),
+            name,
+            phase: RacePhase::Scrambling,
+            scramble: spell(&Vec::from_iter(moves.into_iter().map(Move::from))),
+            run: 0,
+            ms: 0,
+            robot_ms: None,
+            robot_failed: false,
+            place: None,
+        };
+        let ticket = Alphanumeric.sample_string(&mut rng, TICKET_LETTERS);
+        Race { status, since: Instant::now(), ticket, cube, method, saved: None, is_called_off: false }
     }
 
-    /// `None` once it has been given up.
+    pub fn ticket(&self) -> RaceTicket {
+        RaceTicket { ticket: self.ticket.clone(), number: self.status.number }
+    }
+
+    /// `None` once it has lapsed.
     pub fn status(&self) -> Option<RaceStatus> {
-        let so_far = self.began.elapsed();
-        match self.times.finished {
-            true => Some(self.times.clone()),
-            false => (so_far < LONGEST).then(|| RaceStatus { ms: so_far.as_millis() as u32, ..self.times.clone() }),
-        }
+        let so_far = self.since.elapsed();
+        let ms = if self.status.phase == RacePhase::Running { so_far.as_millis() as u32 } else { self.status.ms };
+        (so_far < patience(self.status.phase) && !self.is_called_off).then(|| RaceStatus { ms, ..self.status.clone() })
     }
 
-    /// Stops the person's clock `at` this time, unless it stands already.
+    pub fn phase(&self) -> Option<RacePhase> {
+        self.status().map(|status| status.phase)
+    }
+
+    fn refuse_in(&self, phases: &[RacePhase]) -> Result<(), Failure> {
+        let refusal =
+            || Failure::new(Code::State, "a race is under way; wait for its end").named(Problem::RaceUnderWay);
+        self.phase().filter(|phase| phases.contains(phase)).map_or(Ok(()), |_| Err(refusal()))
+    }
+
+    /// The scrambled cube has to stay as it is until the race begins.
+    pub fn leaves_the_robot_free(&self) -> Result<(), Failure> {
+        self.refuse_in(&[RacePhase::Ready])
+    }
+
+    pub fn leaves_room_for_another(&self) -> Result<(), Failure> {
+        self.refuse_in(&[RacePhase::Scrambling, RacePhase::Ready, RacePhase::Running])
+    }
+
+    /// The robot has begun its `run` for this `phase`.
+    pub fn begin(&mut self, phase: RacePhase, run: u64) {
+        self.status.phase = phase;
+        self.status.run = run;
+        self.since = Instant::now();
+    }
+
+    pub fn run(&self) -> u64 {
+        self.status.run
+    }
+
+    /// Stops the person's clock `at` this time.
     pub fn finish(&mut self, at: Instant) {
-        if !self.times.finished {
-            self.times.ms = at.saturating_duration_since(self.began).as_millis().max(1) as u32;
-            self.times.finished = true;
-        }
+        self.status.ms = at.saturating_duration_since(self.since).as_millis() as u32;
+        self.begin(RacePhase::Finished, self.status.run);
     }
 
-    /// Takes the robot's time from its own run, and from no other.
+    /// What the leaderboard is to have of it.
+    pub fn entry(&self) -> Option<Entry> {
+        let RaceStatus { name, phase, ms, robot_ms, .. } = self.status.clone();
+        (phase == RacePhase::Finished && ms >= SHORTEST_MS).then_some(Entry { name, ms, robot_ms })
+    }
+
+    pub fn note_saved(&mut self, entry: Entry, place: Option<usize>) {
+        self.saved = Some(entry);
+        self.status.place = place;
+    }
+
+    /// Whether the robot has solved this race's cube, whichever way up. After a slip its record has a later scan.
+    fn was_solved_in(&self, report: &RunReport) -> bool {
+        let has_slipped = report.stages.iter().filter(|stage| stage.name == "plan").count() > 1;
+        let lies_so = |way: Orientation| self.cube.stickers().after(&way.rotations()).by_centres();
+        let is_the_same = |cube: &String| Orientation::all().filter_map(lies_so).any(|own| own.to_string() == *cube);
+        report.error.is_none() && (has_slipped || report.cube.as_ref().is_some_and(is_the_same))
+    }
+
+    /// Takes the end of its own run, and of no other.
     pub fn note_run(&mut self, report: &RunReport) {
-        if report.id == self.times.run {
-            self.times.robot_failed = report.error.is_some();
-            self.times.robot_ms = u32::try_from(report.ms).ok().filter(|_| !self.times.robot_failed);
+        match self.status.phase {
+            _ if report.id != self.status.run => {}
+            RacePhase::Scrambling if report.error.is_some() => self.is_called_off = true,
+            RacePhase::Scrambling | RacePhase::Ready => self.begin(RacePhase::Ready, report.id),
+            RacePhase::Running | RacePhase::Finished => {
+                self.status.robot_failed = !self.was_solved_in(report);
+                self.status.robot_ms = u32::try_from(report.ms).ok().filter(|_| !self.status.robot_failed);
+            }
         }
     }
 }

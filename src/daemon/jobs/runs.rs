@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::daemon::api::notice::Topic;
 use crate::daemon::api::report::RunReport;
 use crate::daemon::api::request::{JobRequest, LoopRequest, RunOptions, within};
 use crate::daemon::api::status::LoopStatus;
 use crate::daemon::controller::{Command, Controller, Task};
 use crate::daemon::cube_in_robot::CubeInRobot;
-use crate::daemon::warnings::Topic;
 use crate::error::{Code, Failure};
 use crate::records::{self, Attachment, Draft, Record};
 use crate::run::{self, Assignment, Job, KnownCube, Progress, Rig};
@@ -104,6 +104,7 @@ impl Task {
         if stored.is_err() || !lacks_its_draft {
             warnings.set(Topic::Records, stored.err().map(|error| self.cannot_store(&error)));
         }
+        self.controller.setup.note_run(&record, &self.rig.description);
         record.into()
     }
 

@@ -1,4 +1,5 @@
-//! A simulated robot as a platform. A demo's is built to the measures of its config, and follows when that changes.
+//! A simulated robot as a platform. A demo's is built to the measures of its config, and follows when that changes,
+//! unless it is there to rehearse a set-up.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -7,11 +8,15 @@ use tempfile::TempDir;
 
 use super::blueprint::{blueprint, fit_to};
 use crate::cube::Cube;
+use crate::daemon::api::demo::{DemoAction, DemoJoint, DemoReport};
 use crate::error::{Code, Failure};
 use crate::hardware::pins::header::Header;
 use crate::run::Description;
 use crate::sim;
 use crate::sync::lock;
+
+/// The marks whose effect on the cube a person can see.
+const SEEN_MARKS: [&str; 2] = ["holding", "tips"];
 
 /// What a demo's robot is like, whatever its config.
 #[derive(Clone, Copy)]
@@ -21,6 +26,8 @@ pub(crate) struct Demo {
     pub speed: u32,
     /// Its camera misreads some stickers until the first twist.
     pub smudged: bool,
+    /// It is built once, with faults of its own, and later settings do not change it.
+    pub is_misbuilt: bool,
 }
 
 #[derive(Clone)]
@@ -83,9 +90,15 @@ impl Simulation {
         let Some(demo) = self.demo else { return Ok(()) };
         let shape = sim::shape_named(description.mechanism().name);
         let blueprint = shape.and_then(|shape| blueprint(shape, description, demo.speed.into()));
-        let blueprint = fit_to(blueprint.ok_or_else(|| cannot_simulate("it has no such parts"))?, description);
-        if self.robot().is_some_and(|present| present.robot.refit(&blueprint)) {
+        let mut blueprint = fit_to(blueprint.ok_or_else(|| cannot_simulate("it has no such parts"))?, description);
+        if let Some(present) = self.robot().filter(|present| present.robot.has_the_parts_of(&blueprint)) {
+            if !demo.is_misbuilt {
+                present.robot.world.lock().blueprint = blueprint;
+            }
             return Ok(());
+        }
+        if demo.is_misbuilt {
+            blueprint.misbuild();
         }
         *lock(&self.robot) = Some(Arc::new(sim::Robot::build(blueprint).map_err(lacks_a_place)?).into());
         // Corner cameras learn from a solved cube.
@@ -103,6 +116,45 @@ impl Simulation {
         world.insert_cube(Some(cube.stickers()));
         if smudged {
             world.body.smudge();
+        }
+    }
+
+    /// Whether nobody can reach its button.
+    pub fn is_demo(&self) -> bool {
+        self.demo.is_some()
+    }
+
+    /// What a person would see of it.
+    pub fn report(&self) -> DemoReport {
+        let joints = self.robot().map(|present| {
+            let world = present.robot.world.lock();
+            let joint = |(at, part): (usize, &sim::Part)| DemoJoint {
+                name: part.name.clone(),
+                deg: world.angles_deg[at],
+                went_forward: world.went_forward[at],
+                rest_deg: part.rest_deg,
+                marks_deg: part
+                    .marks_deg
+                    .iter()
+                    .filter(|(name, _)| SEEN_MARKS.contains(&name.as_str()))
+                    .map(|(name, &deg)| (name.clone(), deg))
+                    .collect(),
+            };
+            world.blueprint.parts.iter().enumerate().map(joint).collect()
+        });
+        DemoReport { joints: joints.unwrap_or_default(), collisions: self.collisions() }
+    }
+
+    /// What a person would do to it by hand.
+    pub fn handle(&self, action: DemoAction) {
+        match action {
+            DemoAction::PutInSolved => self.insert(Cube::SOLVED, false),
+            DemoAction::PutInScrambled => self.insert(Cube::random(&mut rand::rng()), false),
+            DemoAction::PutAtRest => self.robot().iter().for_each(|present| {
+                let mut world = present.robot.world.lock();
+                world.put_at_rest();
+                world.body.collisions.clear();
+            }),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::cube::{Face, Orientation};
-use crate::daemon::{CubeRequest, JobRequest, LoopRequest, RaceRequest, RunOptions};
+use crate::daemon::{CubeRequest, JobRequest, LoopRequest, RunOptions};
 use crate::run::{Assignment, CubeSource, PauseRequest};
 use crate::solve::{Options, hint};
 
@@ -209,26 +209,4 @@ fn the_robot_catches_up_with_a_learner_and_refuses_a_request_about_an_earlier_cu
         assert_eq!(follow(after("R"), second.revision).unwrap().error.as_deref(), Some("unsure"));
         assert_eq!((bench.world().body.twists, bench.controller.status().cube.lying), (0, None));
     }
-}
-
-#[test]
-fn a_race_keeps_the_time_of_its_own_run() {
-    let bench = Bench::new(NO_CAMERA);
-    let start = || bench.controller.start_race(RaceRequest::default(), Instant::now());
-    bench.insert(Some(Stickers::SOLVED));
-    scramble(&bench);
-    start().unwrap();
-    let robot_ms = u32::try_from(bench.end().ms).ok();
-    scramble(&bench);
-    assert!(start().unwrap_err().message.contains("a race is under way"));
-    assert!(bench.controller.end_race(Some("early".into())).is_err());
-    bench.controller.finish_race(Instant::now()).unwrap();
-    let race = bench.controller.status().race.unwrap();
-    assert_eq!(bench.controller.end_race(Some(" ".into())).unwrap_err().code, Code::Limit);
-    bench.controller.end_race(Some("A visitor".into())).unwrap();
-    let entry = records::Entry { name: "A visitor".into(), ms: race.ms, robot_ms };
-    assert_eq!((bench.controller.leaderboard.entries(), bench.controller.status().race), (Ok(vec![entry]), None));
-
-    solve(&bench, None).unwrap();
-    assert!(start().unwrap_err().message.contains("scramble it first"));
 }

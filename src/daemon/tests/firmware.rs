@@ -128,8 +128,8 @@ fn cuts_corners(name: &str, kind: &str) -> Bench {
         let mut corners = 0;
         for run in (0..3).map(|seed| bench.solves(random_cube(seed))) {
             motion_ms += run.stages.iter().filter(|stage| stage.name == "execute").map(|stage| stage.ms).sum::<u64>();
-            planned_ms = planned_ms + run.step_ms;
-            corners = corners + bench.world().body.corners_cut.len();
+            planned_ms += run.step_ms;
+            corners += bench.world().body.corners_cut.len();
         }
         println!(
             "{name}, cutting {cut_deg} degrees: {corners} corners cut, {motion_ms} ms for steps of {planned_ms} ms"

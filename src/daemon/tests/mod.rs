@@ -8,6 +8,7 @@ mod firmware;
 mod jobs;
 mod mechanisms;
 mod panel;
+mod races;
 mod seams;
 mod settings;
 mod setup;

@@ -1,12 +1,15 @@
 //! `setup` on robots that are put together in every wrong way.
 
 use super::*;
-use crate::daemon::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply};
-use crate::sim::Actuator;
+use crate::daemon::api::checks::ChecksPart;
+use crate::daemon::api::setup::Standing;
+use crate::daemon::{Answer, Attendant, ChecksReport, ChecksRequest, Question, QuestionKind, Reply, SetupStep};
 
 fn begin(bench: &Bench, attendant: Attendant) -> Result<u64, Failure> {
     wait_for("the devices", || bench.rig().devices().iter().all(|device| device.problem().is_none()));
-    bench.controller.start_checks(ChecksRequest { attendant }, Instant::now() + QUIET_AFTER_A_STOP)
+    bench
+        .controller
+        .start_checks(ChecksRequest { attendant, ..ChecksRequest::default() }, Instant::now() + QUIET_AFTER_A_STOP)
 }
 
 fn question(bench: &Bench) -> Question {
@@ -16,7 +19,13 @@ fn question(bench: &Bench) -> Question {
 
 fn answer(bench: &Bench, question: &Question, yes: bool) {
     let answer = Answer { number: question.number, answer: if yes { Reply::Yes } else { Reply::No } };
-    bench.controller.answer(answer, Instant::now() + QUIET_AFTER_A_STOP).unwrap();
+    bench.controller.answer(answer).unwrap();
+}
+
+fn went_forward(bench: &Bench, question: &Question) -> bool {
+    let world = bench.world();
+    let part = world.blueprint.parts.iter().position(|part| Some(&part.name) == question.joint.as_ref()).unwrap();
+    world.went_forward[part].unwrap()
 }
 
 /// Answers by looking at the simulated robot, until the checks have ended.
@@ -28,13 +37,10 @@ fn attend(bench: &Bench, agrees_to_write: impl Fn() -> bool) -> ChecksReport {
         match (&report.question, report.awaits.as_deref()) {
             _ if !report.running => return report,
             (Some(question), _) => {
-                let yes = match &question.joint {
-                    Some(joint) => {
-                        let world = bench.world();
-                        let part = world.blueprint.parts.iter().position(|part| part.name == *joint).unwrap();
-                        (world.angles_deg[part] - world.blueprint.parts[part].rest_deg + 45.0).rem_euclid(90.0) > 45.0
-                    }
-                    None => question.kind != QuestionKind::Write || agrees_to_write(),
+                let yes = match question.kind {
+                    QuestionKind::Direction => went_forward(bench, question),
+                    QuestionKind::Write => agrees_to_write(),
+                    _ => true,
                 };
                 answer(bench, question, yes);
             }
@@ -51,14 +57,7 @@ fn attend(bench: &Bench, agrees_to_write: impl Fn() -> bool) -> ChecksReport {
 }
 
 fn reverse(robot: &mut Blueprint, part: usize) {
-    let rest_deg = robot.parts[part].rest_deg;
-    match &mut robot.parts[part].actuator {
-        Actuator::Axis { steps_per_degree: ratio, .. }
-        | Actuator::Pins { steps_per_degree: ratio, .. }
-        | Actuator::Coils { steps_per_degree: ratio, .. }
-        | Actuator::Port { steps_per_degree: ratio, .. } => *ratio = -*ratio,
-        Actuator::Servo { points, .. } => points.iter_mut().for_each(|point| point.0 = 2.0 * rest_deg - point.0),
-    }
+    robot.parts[part].reverse();
 }
 
 /// Gives the changes that the checks have found.
@@ -148,16 +147,16 @@ fn after_the_stop_that_the_checks_ask_for_only_a_later_yes_lets_anything_move() 
     let bench = waiting_for_the_stop();
     bench.controller.stopper().stop(Cause::Request);
     let first = question(&bench);
-    let sent = Instant::now();
     bench.controller.stopper().stop(Cause::Request);
     // The stop withdraws the question, so this is refused or comes to nothing.
-    let _ = bench.controller.answer(Answer { number: first.number, answer: Reply::Yes }, sent);
+    let _ = bench.controller.answer(Answer { number: first.number, answer: Reply::Yes });
     let again = question(&bench);
     assert_ne!(again.number, first.number);
     assert_eq!((first.kind, again.kind, bench.state()), (QuestionKind::GoOn, QuestionKind::GoOn, State::Stopped));
     assert_eq!(bench.start_now(Job::SOLVE).unwrap_err().code, Code::State);
     assert!(bench.is_still_for(3 * QUIET_AFTER_A_STOP) && bench.world().travelled_deg == 0.0);
     answer(&bench, &again, true);
+    answer(&bench, &question(&bench), true);
     assert_eq!(question(&bench).kind, QuestionKind::Direction);
     assert!(bench.world().travelled_deg > 0.0);
 
@@ -208,4 +207,101 @@ fn the_checks_write_their_own_keys_and_leave_an_edit_by_hand_waiting() {
     bench.reach(State::Idle);
     let keys = |robot: &Description| (robot.wiring.motors[0].reversed, robot.records.keep_runs.0);
     assert_eq!((keys(&bench.config()), keys(&bench.rig().description)), ((true, 77), (true, 200)));
+}
+
+fn reply(bench: &Bench, answer: Reply) {
+    bench.controller.answer(Answer { number: question(bench).number, answer }).unwrap();
+}
+
+/// Says yes until a direction is asked for.
+fn next_direction(bench: &Bench) -> Question {
+    while question(bench).kind != QuestionKind::Direction {
+        reply(bench, Reply::Yes);
+    }
+    question(bench)
+}
+
+fn standing(bench: &Bench, step: SetupStep) -> Standing {
+    bench.controller.setup_report().steps.iter().find(|report| report.step == step).unwrap().standing
+}
+
+#[test]
+fn any_one_wrong_answer_about_a_direction_changes_nothing() {
+    for wrong in 0..6 {
+        let bench = Bench::on(Workshop::new("[camera]\nkind = 'none'\n", |robot| reverse(robot, 2)));
+        begin(&bench, Attendant::Terminal).unwrap();
+        for number in 0..=wrong {
+            let asked = next_direction(&bench);
+            answer(&bench, &asked, went_forward(&bench, &asked) != (number == wrong));
+        }
+        assert_eq!(attend(&bench, || true).changes.unwrap(), ["motors.gripper.reversed = true"], "answer {wrong}");
+        assert_eq!(bench.world().body.collisions, [""; 0]);
+    }
+}
+
+#[test]
+fn saying_yes_to_everything_does_not_pass() {
+    // The second has wrists whose travel lies on one side of their rest.
+    for config in ["", preset("two-claws")] {
+        let bench = Bench::new(config);
+        begin(&bench, Attendant::Terminal).unwrap();
+        (0..6).for_each(|_| answer(&bench, &next_direction(&bench), true));
+        assert_eq!(bench.end().problem, Some(crate::error::Problem::AnswersDisagree));
+        assert_eq!(standing(&bench, SetupStep::Joints), Standing::ToDo);
+    }
+}
+
+#[test]
+fn a_move_is_shown_again_a_joint_is_put_off_an_answer_is_taken_back_and_the_rest_outlasts_a_restart() {
+    let mut bench = Bench::new("[camera]\nkind = 'none'\n");
+    begin(&bench, Attendant::Terminal).unwrap();
+    let settle = |bench: &Bench| {
+        let names = [(); 2].map(|()| {
+            let asked = next_direction(bench);
+            answer(bench, &asked, went_forward(bench, &asked));
+            asked.joint.unwrap()
+        });
+        names[0].clone()
+    };
+    next_direction(&bench);
+    let travelled_deg = bench.world().travelled_deg;
+    reply(&bench, Reply::Again);
+    assert!(next_direction(&bench).joint.unwrap() == "flipper" && bench.world().travelled_deg > travelled_deg);
+    reply(&bench, Reply::Unsure);
+    assert_eq!(settle(&bench), "turntable");
+    reply(&bench, Reply::Back);
+    assert_eq!([settle(&bench), settle(&bench)], ["turntable", "gripper"]);
+    question(&bench);
+
+    bench.restart();
+    assert_eq!(bench.controller.setup_report().joints_answered, ["gripper", "turntable"]);
+    begin(&bench, Attendant::Terminal).unwrap();
+    assert_eq!(settle(&bench), "flipper");
+    bench.end();
+    bench.restart();
+    assert_eq!(standing(&bench, SetupStep::Joints), Standing::Done);
+    let reverse = |document: &mut toml_edit::DocumentMut| {
+        crate::settings::set(document, "motors.flipper.reversed", true);
+        Ok(())
+    };
+    bench.controller.store.change(None, reverse, |_| Ok(())).unwrap();
+    assert_eq!(standing(&bench, SetupStep::Joints), Standing::Stale);
+}
+
+#[test]
+fn a_servo_whose_positions_are_given_as_pulses_is_reversed_by_mirroring_them() {
+    let workshop = Workshop::new(preset("cubotino"), |robot| reverse(robot, 1));
+    assert!(run_setup(&workshop, random_cube(27), true).contains(&"motors.cover.positions_us.shut = 1170".to_owned()));
+    Bench::on(workshop).solves(random_cube(28));
+}
+
+#[test]
+fn a_reversal_that_is_not_saved_keeps_the_camera_s_check_from_moving() {
+    let workshop = Workshop::new(preset("cubebot"), |robot| reverse(robot, 0));
+    let bench = Bench::on(workshop);
+    let robot = bench.rig().description.clone();
+    bench.controller.setup.keep_reversed_joints(&robot, [("flipper".to_owned(), true)].into());
+    let request = ChecksRequest { part: ChecksPart::Camera, ..ChecksRequest::default() };
+    let refusal = bench.controller.start_checks(request, Instant::now() + QUIET_AFTER_A_STOP).unwrap_err();
+    assert_eq!(refusal.problem, Some(crate::error::Problem::JointsFirst));
 }

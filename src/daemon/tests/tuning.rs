@@ -43,7 +43,7 @@ fn tuning_ends_a_little_below_each_robot_s_hidden_limit() {
     for seed in 0..asked.unwrap_or(3) {
         let (bench, limit) = flawed(seed);
         let from_percent = if asked.is_some() { 40.0 } else { 0.9 * limit };
-        let run = bench.run(Job::Tune { from_percent }, Some(random_cube(seed)));
+        let run = bench.run(Job::Tune { from_percent: Some(from_percent) }, Some(random_cube(seed)));
         assert_eq!((run.outcome, bench.state()), (Some(Outcome::Done), State::Fault), "{run:?}");
         let share = f64::from(run.proposal["robot.speed_percent"]) / limit;
         println!("robot {seed}: {:.1}% below its limit of {limit:.1}%; {:?}", 100.0 * (1.0 - share), run.decisions);
@@ -55,7 +55,7 @@ fn tuning_ends_a_little_below_each_robot_s_hidden_limit() {
 fn a_sound_robot_keeps_its_speed_and_its_cube() {
     for name in ["cubotino", "two-grippers"] {
         let bench = Bench::new(preset(name));
-        let run = bench.run(Job::Tune { from_percent: 99.0 }, Some(random_cube(1)));
+        let run = bench.run(Job::Tune { from_percent: Some(99.0) }, Some(random_cube(1)));
         assert_eq!((run.proposal.get("robot.speed_percent"), bench.state()), (Some(&100), State::Idle), "{run:?}");
         assert_eq!(bench.cube(), Some(random_cube(1)));
     }

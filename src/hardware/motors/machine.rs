@@ -108,7 +108,7 @@ impl Machine {
                 }
             }
             if let Some(last) = stretches.last_mut().filter(|_| leg.ends_step) {
-                last.steps = last.steps + 1;
+                last.steps += 1;
                 last.ends_step = true;
             }
         }

@@ -5,7 +5,7 @@ use super::corners;
 use super::path::{Leg, Path};
 use super::recovery;
 use crate::cube::spell;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::robot::joint::{Joint, off_square};
 use crate::robot::mechanism::{Mechanism, SLACK_DEG};
 use crate::robot::step::{Step, Stroke, Target};
@@ -87,8 +87,9 @@ impl Goal {
 }
 
 fn step_named<'a>(mechanism: &'a Mechanism, at: &[f64], name: &str) -> Result<&'a Step, Failure> {
-    let stance =
-        mechanism.stance_at(at).ok_or_else(|| not_safe("the joints are between two positions; reset first"))?;
+    let stance = mechanism.stance_at(at).ok_or_else(|| {
+        not_safe("the joints are between two positions; reset first").named(Problem::BetweenPositions)
+    })?;
     let steps = mechanism.steps_from(stance);
     steps.iter().find(|step| step.name.eq_ignore_ascii_case(name) || spell(&step.effect) == name).ok_or_else(|| {
         let mut known: Vec<&str> = steps.iter().map(|step| step.name.as_str()).collect();
@@ -106,14 +107,25 @@ fn check_travel(joint: &Joint, now_deg: f64, to_deg: f64) -> Result<f64, Failure
     let [least, most] = joint.travel_deg.unwrap_or([now_deg - 360.0, now_deg + 360.0]);
     let beyond =
         || format!("the {name} may go from {least} to {most} degrees, and {to_deg} is beyond that; nothing moved");
-    (least..=most).contains(&to_deg).then_some(to_deg).ok_or_else(|| not_safe(beyond()))
+    (least..=most).contains(&to_deg).then_some(to_deg).ok_or_else(|| {
+        not_safe(beyond())
+            .named(Problem::BeyondTravel)
+            .with("joint", name.as_str())
+            .with("least", least)
+            .with("most", most)
+    })
 }
 
 fn jog<'a>(mechanism: &Mechanism, start: Path<'a>, joint: usize, to_deg: f64) -> Result<Path<'a>, Failure> {
     let name = &mechanism.joints()[joint].name;
     let path = start.with_stroke(&Stroke::to(joint, to_deg));
     match path.legs.iter().find_map(|leg| mechanism.collision_on(leg, SLACK_DEG)) {
-        Some((at, why)) => Err(not_safe(format!("with the {name} at {:.0} degrees, {why}; nothing moved", at[joint]))),
+        Some((at, why)) => {
+            let others = mechanism.joints_in_the_way(&at, SLACK_DEG).into_iter().filter(|&other| other != joint);
+            let others = Vec::from_iter(others.map(|other| mechanism.joints()[other].name.as_str()));
+            let refusal = not_safe(format!("with the {name} at {:.0} degrees, {why}; nothing moved", at[joint]));
+            Err(refusal.named(Problem::WouldCollide).with("joint", name.as_str()).with("others", others))
+        }
         None => Ok(path),
     }
 }

@@ -1,7 +1,7 @@
 //! What a run can be asked to do, and what each job needs before it may begin.
 
 use crate::cube::{Cube, Move, Stickers};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::run::known_cube::KnownCube;
 use crate::run::rig::Rig;
 use crate::run::tools::pause::PauseRequest;
@@ -40,7 +40,7 @@ pub(crate) enum Job {
     Measure,
     /// Goes ever faster, from this `robot.speed_percent`, until the camera sees trouble.
     Tune {
-        from_percent: f64,
+        from_percent: Option<f64>,
     },
 }
 
@@ -100,7 +100,8 @@ impl Job {
                 rig.description.check_spots(&rig.calibration.in_force().calibration)
             }
             Job::Scan | Job::Calibrate | Job::Tune { .. } if !has_camera => {
-                Err(Failure::new(Code::Usage, "this robot has no camera; this job needs one under `[camera]`"))
+                Err(Failure::new(Code::Usage, "this robot has no camera; this job needs one under `[camera]`")
+                    .named(Problem::NeedsCamera))
             }
             _ => Ok(()),
         }
@@ -120,7 +121,7 @@ impl Job {
             }
             _ => return Ok(()),
         };
-        Err(Failure::new(Code::Usage, message).with("needs", "cube"))
+        Err(Failure::new(Code::Usage, message).named(Problem::CubeUnknown).with("needs", "cube"))
     }
 
     /// Refuses more moves than the robot takes at once, which is some minutes' work.

@@ -1,7 +1,7 @@
 //! How cameras at a cube's corners learn: from moves on a solved cube, and later from each solve.
 
 use crate::cube::{Cube, FaceMove, Places, sticker_name};
-use crate::error::Failure;
+use crate::error::{Code, Failure, Problem};
 use crate::records::{FrameUse, PlannedStep};
 use crate::robot::{Ending, Pose, Step};
 use crate::run::known_cube::KnownCube;
@@ -36,7 +36,13 @@ pub(crate) fn learn_spots(tools: &mut Tools) -> Result<(), Failure> {
     drop(stage);
 
     let _stage = tools.journal.enter(RunStage::Classify);
-    let discovery = photographed.and(undone).and_then(|()| vision::discover(&driven, &looks));
+    let discovery = photographed.and(undone).and_then(|()| {
+        // A motor that is miswired has a remedy of its own. Anything else is most often a cube that was not solved.
+        let named = |failure: Failure| {
+            if failure.code == Code::Config { failure } else { failure.named(Problem::LearningFailed) }
+        };
+        vision::discover(&driven, &looks).map_err(named)
+    });
     if let Ok(discovery) = &discovery {
         tools.rig.calibration.edit(|document| discovery.write_into(document))?;
         tools.journal.decide(tell_unseen(discovery.unseen()));

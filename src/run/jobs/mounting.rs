@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use toml_edit::DocumentMut;
 
 use crate::cube::{Layer, Move, Orientation, Places, parse_moves};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::Permit;
 use crate::hardware::motors::Preparation;
 use crate::robot::{Ending, Goal};
@@ -78,7 +78,10 @@ fn settle(tools: &mut Tools, table_in_doubt: bool) -> Result<Vec<Mounting>, Fail
         fitting = try_mountings(tools, table_in_doubt)?;
     }
     let remedy = "check that each flip and spin really turns the cube, and that the light is even";
-    let unsure = || Failure::new(Code::Unsure, format!("no one mounting makes the pictures a cube; {remedy}"));
+    let unsure = || {
+        Failure::new(Code::Unsure, format!("the pictures do not fit together as one cube; {remedy}"))
+            .named(Problem::PicturesDoNotFit)
+    };
     Some(fitting).filter(|fitting| is_settled(fitting)).ok_or_else(unsure)
 }
 

@@ -12,7 +12,7 @@ use crate::robot::{Ending, Planner, Pose};
 use crate::run::description::Description;
 use crate::run::stages::classify::classify;
 use crate::run::stages::plan::plan;
-use crate::run::stages::solve::{Approach, Problem, engine, solve};
+use crate::run::stages::solve::{Approach, SearchTask, engine, solve};
 use crate::run::tools::journal::Journal;
 use crate::run::tools::photographer::views;
 use crate::run::tools::progress::Progress;
@@ -52,7 +52,7 @@ pub(crate) fn replay(
         let reading = classify(journal, &stored(folder, record, description, calibration)?, calibration, None)?;
         (reading.cube, Some(reading.colours()))
     };
-    let problem = Problem::new(&cube, &Cube::SOLVED, Pose::START);
+    let problem = SearchTask::new(&cube, &Cube::SOLVED, Pose::START);
     let solver = (&engine(description), &description.solver);
     let solution = solve(journal, solver, problem, Approach::Fastest(None), &StopSignal::default());
     let steps = PlannedStep::list(&plan(journal, &planner, Pose::START, &solution, Ending::Anywhere).steps);

@@ -5,7 +5,7 @@
 //! see. That is why the speed rises so slowly, and why nothing moves after the first doubt.
 
 use crate::cube::{Face, FaceMove, Orientation};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::records::FrameUse;
 use crate::robot::{Ending, Planner, Pose, Step};
 use crate::run::stages::reading::read_cube;
@@ -16,6 +16,7 @@ use crate::vision::{self, Agreement, Calibration, Reading};
 
 /// So much too fast, a quarter twist loses under two degrees.
 const FASTER: f64 = 1.02;
+const USUAL_START_PERCENT: f64 = 40.0;
 /// The share of the last good speed that is proposed: for a warm motor, a stiffer cube, and for
 /// losses that were too small to see.
 const MARGIN: f64 = 0.9;
@@ -89,7 +90,8 @@ fn try_round(
 }
 
 /// Proposes `robot.speed_percent`. If it meets trouble, the joints' position counts as lost.
-pub(crate) fn tune(tools: &mut Tools, from_percent: f64) -> Result<(), Failure> {
+pub(crate) fn tune(tools: &mut Tools, from_percent: Option<f64>) -> Result<(), Failure> {
+    let from_percent = from_percent.unwrap_or(tools.rig.description.robot.speed_percent.min(USUAL_START_PERCENT));
     tools.mover.pace = from_percent / 100.0;
     let reading = read_cube(tools, None, None)?.reading;
     let _stage = tools.journal.enter(RunStage::Execute);
@@ -131,7 +133,9 @@ fn propose(tools: &Tools, percent: f64) {
 
 fn conclude(tools: &mut Tools, good_percent: Option<f64>, trouble: String) -> Result<(), Failure> {
     tools.mover.forget_cube();
-    tools.mover.doubt(Failure::new(Code::Slip, format!("tuning has ended, as {trouble}")))?;
+    tools
+        .mover
+        .doubt(Failure::new(Code::Slip, format!("tuning has ended, as {trouble}")).named(Problem::TuningEnded))?;
     let too_soon = || format!("already {trouble}; check the grip and the light, or start slower");
     propose(tools, MARGIN * good_percent.ok_or_else(|| Failure::new(Code::Slip, too_soon()))?);
     tools.journal.decide(trouble);

@@ -9,7 +9,7 @@ use super::learn_spots::{learn_from_solve, learn_spots};
 use super::measure::measure;
 use super::tune::tune;
 use crate::cube::{Cube, Move, Orientation, Places, Stickers, inverse, spell};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::motors::Preparation;
 use crate::hardware::{Cause, Permit};
 use crate::records::{self, Attachment, Outcome, Record};
@@ -21,7 +21,7 @@ use crate::run::stages::last_look::{Verdict, last_look};
 use crate::run::stages::plan::plan;
 use crate::run::stages::reading::read_cube;
 use crate::run::stages::scan::find_cube;
-use crate::run::stages::solve::{Approach, Problem, Solution, solve};
+use crate::run::stages::solve::{Approach, SearchTask, Solution, solve};
 use crate::run::tools::journal::Journal;
 use crate::run::tools::progress::{Conclusion, Progress};
 use crate::run::tools::toolset::Tools;
@@ -45,7 +45,7 @@ fn reach(tools: &mut Tools, target: Cube, method: Method, mut correction: Option
             journal.decide("the cube has slipped, so it is scanned again".to_owned());
         }
         let mut read = read_cube(tools, (method == Method::Kociemba).then_some(target), correction.take())?;
-        let problem = Problem::new(&read.reading.cube, &target, tools.mover.pose());
+        let problem = SearchTask::new(&read.reading.cube, &target, tools.mover.pose());
         let approach = Approach::new(method, Some(read.reading.colours()), read.early.take());
         let solution = solve(journal, solver, problem, approach, &tools.stop);
         let plan = plan(journal, &tools.planner, tools.mover.pose(), &solution, Ending::Anywhere);
@@ -66,7 +66,7 @@ fn reach(tools: &mut Tools, target: Cube, method: Method, mut correction: Option
 /// The moves that take `cube` to `target`, from where the robot stands.
 fn search(tools: &Tools, cube: &Cube, target: &Cube, approach: Approach) -> Solution {
     let solver = (&*tools.rig.engine, &tools.rig.description.solver);
-    solve(tools.journal, solver, Problem::new(cube, target, tools.mover.pose()), approach, &tools.stop)
+    solve(tools.journal, solver, SearchTask::new(cube, target, tools.mover.pose()), approach, &tools.stop)
 }
 
 /// Makes moves on a cube whose colours do not matter.
@@ -79,7 +79,10 @@ fn make(tools: &mut Tools, moves: &Solution, ending: Ending) -> Result<(), Failu
 fn expected_cube(tools: &mut Tools) -> Result<KnownCube, Failure> {
     find_cube(tools)?;
     let remedy = if tools.rig.cameras.is_empty() { "give the cube again" } else { "let it scan the cube again" };
-    let changed = || Failure::new(Code::Unsure, format!("the cube may not be as the robot has left it; {remedy}"));
+    let changed = || {
+        Failure::new(Code::Unsure, format!("the cube may not be as the robot has left it; {remedy}"))
+            .named(Problem::CubeChanged)
+    };
     tools.journal.progress().known.clone().ok_or_else(changed)
 }
 
@@ -104,7 +107,10 @@ fn reach_unseen(tools: &mut Tools, target: Cube, method: Method, given: Option<C
 fn follow(tools: &mut Tools, from: Option<Stickers>, moves: &[Move]) -> Result<(), Failure> {
     let expected = tools.journal.progress().expected.clone();
     let known = expected_cube(tools)?;
-    let changed = || Failure::new(Code::Unsure, "another cube lies in the robot now; let it scan the cube again");
+    let changed = || {
+        Failure::new(Code::Unsure, "another cube lies in the robot now; let it scan the cube again")
+            .named(Problem::CubeChanged)
+    };
     let expected = expected.filter(|expected| expected.lying == known.lying).ok_or_else(changed)?;
     let from = from.unwrap_or_else(|| expected.as_held());
     let held = known.held_like(&from).ok_or_else(changed)?;
@@ -130,7 +136,7 @@ fn conclude(tools: &Tools, verdict: Verdict, is_a_solve: bool) -> Conclusion {
             Conclusion { outcome: Outcome::Solved, remark: None }
         }
         Verdict::Seen(_) => Conclusion::DONE,
-        Verdict::Unproven(unseen) => Conclusion { remark: Some(unseen), ..Conclusion::DONE },
+        Verdict::Unproven(problem, unseen) => Conclusion { remark: Some((problem, unseen)), ..Conclusion::DONE },
     }
 }
 
@@ -173,7 +179,7 @@ fn work(tools: &mut Tools, job: &Job) -> Result<Conclusion, Failure> {
             tools.rig.calibration.edit(|document| learned.write_into(document, true))?;
         }
     }
-    Ok(Conclusion { remark: (!has_camera).then_some(UNCHECKED), ..Conclusion::DONE })
+    Ok(Conclusion { remark: (!has_camera).then_some((Problem::Unchecked, UNCHECKED)), ..Conclusion::DONE })
 }
 
 /// Does the job and, unless it is stopped or the position is lost, leaves the joints at rest.

@@ -2,7 +2,7 @@
 
 use super::reading::ReadCube;
 use crate::cube::{Cube, Places, Stickers};
-use crate::error::Failure;
+use crate::error::{Failure, Problem};
 use crate::records::FrameUse;
 use crate::robot::Ending;
 use crate::run::tools::mover::Track;
@@ -35,7 +35,7 @@ impl Seen {
 pub(crate) enum Verdict {
     Seen(Seen),
     /// With what was not seen.
-    Unproven(&'static str),
+    Unproven(Problem, &'static str),
 }
 
 /// What the shots since the last twist have shown.
@@ -84,7 +84,7 @@ pub(crate) fn last_look(tools: &mut Tools, read: &ReadCube, target: Cube) -> Res
         }
         // With a pause after every step, beginning again would never end.
         if tools.mover.is_paused() {
-            return Ok(Some(Verdict::Unproven(SEEN_IN_STEPS)));
+            return Ok(Some(Verdict::Unproven(Problem::SeenInSteps, SEEN_IN_STEPS)));
         }
         tools.journal.decide("looking at the whole cube again, as it may have been turned in the pause".to_owned());
     }
@@ -92,7 +92,11 @@ pub(crate) fn last_look(tools: &mut Tools, read: &ReadCube, target: Cube) -> Res
     tools.mover.confirm_cube(centres_known);
     let Track { twists, pauses, .. } = tools.mover.track();
     let seen = Seen { cube: target, twists, pauses };
-    Ok(Some(if centres_known { Verdict::Seen(seen) } else { Verdict::Unproven(CENTRES_UNSEEN) }))
+    Ok(Some(if centres_known {
+        Verdict::Seen(seen)
+    } else {
+        Verdict::Unproven(Problem::CentresUnseen, CENTRES_UNSEEN)
+    }))
 }
 
 /// A camera that faces the cube has just seen the centres with the pieces. Those at its corners may never see any.

@@ -45,14 +45,14 @@ pub(crate) fn same_engine(one: &Description, other: &Description) -> bool {
 
 /// What is to be solved, and from where.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Problem {
+pub(crate) struct SearchTask {
     cube: Cube,
     pose: Pose,
 }
 
-impl Problem {
-    pub fn new(cube: &Cube, target: &Cube, pose: Pose) -> Problem {
-        Problem { cube: target.inverse().then(cube), pose }
+impl SearchTask {
+    pub fn new(cube: &Cube, target: &Cube, pose: Pose) -> SearchTask {
+        SearchTask { cube: target.inverse().then(cube), pose }
     }
 
     /// The fastest moves, on the cube's own faces.
@@ -101,7 +101,7 @@ impl From<Vec<FaceMove>> for Solution {
 pub(crate) fn solve(
     journal: &Journal,
     (engine, settings): (&Engine, &SolverSettings),
-    problem: Problem,
+    problem: SearchTask,
     approach: Approach,
     stop: &StopSignal,
 ) -> Solution {
@@ -123,7 +123,7 @@ pub(crate) fn solve(
 
 /// A search that runs while the robot is still moving to show the last of the cube.
 pub(crate) struct EarlySearch {
-    problem: Problem,
+    problem: SearchTask,
     started: Instant,
     cancel: Arc<AtomicBool>,
     thread: Option<JoinHandle<Vec<FaceMove>>>,
@@ -134,7 +134,7 @@ impl EarlySearch {
     const LONGEST: Duration = Duration::from_secs(60);
 
     pub fn start(rig: &Rig, cube: &Cube, target: &Cube, pose: Pose) -> EarlySearch {
-        let problem = Problem::new(cube, target, pose);
+        let problem = SearchTask::new(cube, target, pose);
         let cancel = Arc::<AtomicBool>::default();
         // One core is left to the cameras and the motors.
         let threads = rig.description.solver.threads().saturating_sub(1).max(1);
@@ -145,7 +145,7 @@ impl EarlySearch {
     }
 
     /// Its moves, if it was for this problem, once it has had at least `budget`.
-    fn take(mut self, problem: Problem, budget: Duration, stop: &StopSignal) -> Option<Vec<FaceMove>> {
+    fn take(mut self, problem: SearchTask, budget: Duration, stop: &StopSignal) -> Option<Vec<FaceMove>> {
         let thread = self.thread.take_if(|_| self.problem == problem)?;
         while self.started.elapsed() < budget && !thread.is_finished() && !stop.is_raised() {
             thread::sleep(Duration::from_millis(1));

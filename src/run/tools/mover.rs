@@ -221,7 +221,7 @@ impl<'a, 'm> Mover<'a, 'm> {
                         known.source = CubeSource::Moves;
                     }
                 }
-                progress.step_ms = progress.step_ms + u64::from(step.ms);
+                progress.step_ms += u64::from(step.ms);
             }
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Instant, SystemTime};
 use super::pause::Pause;
 use super::shot::{Scan, Shot};
 use crate::cube::Cube;
-use crate::error::{Failure, printable};
+use crate::error::{Failure, Problem, printable};
 use crate::records::{FaceShot, Outcome, PlannedStep, Record, StageTime, TaughtStage, VERSION};
 use crate::run::known_cube::KnownCube;
 use crate::vision::{self, Calibration, Reading, Refusal};
@@ -28,7 +28,7 @@ pub(crate) enum RunStage {
 pub(crate) struct Conclusion {
     pub(in crate::run) outcome: Outcome,
     /// What was not seen, where a person might expect that it was.
-    pub(in crate::run) remark: Option<&'static str>,
+    pub(in crate::run) remark: Option<(Problem, &'static str)>,
 }
 
 impl Conclusion {
@@ -113,7 +113,8 @@ impl Progress {
         match result {
             Ok(Conclusion { outcome, remark }) => {
                 tracing::info!(%outcome, ms = record.ms, "the run has ended");
-                Record { outcome: Some(outcome), message: remark.map(str::to_owned), ..record }
+                let (problem, message) = remark.unzip();
+                Record { outcome: Some(outcome), problem, message: message.map(str::to_owned), ..record }
             }
             Err(failure) => {
                 tracing::warn!(error = %failure.code, "{}", printable(&failure.message));
@@ -147,6 +148,7 @@ impl Progress {
             started_unix_s: self.started_at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs(),
             outcome: None,
             error: None,
+            problem: None,
             message: None,
             ms: (now - self.started).saturating_sub(self.pause.waited(now)).as_millis() as u64,
             stage: self.stage.map(|stage| <&str>::from(stage).to_owned()),

@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 use super::{Limits, Solver};
 use crate::cube::{Cube, FaceMove};
 
-pub(crate) use layers::hint::{Hint, hint};
+pub(crate) use layers::hint::{Hint, hint, whole_hint};
 pub(crate) use layers::options::{Options, Pair};
 pub(crate) use method::Method;
 pub(crate) use stage::{Stage, length};

@@ -1,66 +1,46 @@
-// The page's frame: the views, the state and the reset.
+// Puts the page together: which views there are, who sees them, and where a newcomer lands.
 
-import { post } from "./api.js";
-import { command } from "./controls.js";
-import { byId, el, setText } from "./dom.js";
-import { draft } from "./drafts.js";
-import { historyView } from "./history.js";
-import { kioskView } from "./kiosk.js";
-import { keepInTouch, link, onConnect, watch } from "./link.js";
-import { robotView } from "./robot.js";
-import { runView } from "./run.js";
-import { setupView } from "./setup.js";
-import "./stop.js";
-import { tuningView } from "./tuning.js";
-import { tutorView } from "./tutor.js";
-import { wizardView } from "./wizard.js";
+import { keepInTouch } from "./core/connection.js";
+import { patch } from "./core/dom.js";
+import { read } from "./core/resources.js";
+import { place, redirect } from "./core/router.js";
+import { isOwner, onRedraw, redraw, store } from "./core/store.js";
+import { language, loadLanguage } from "./core/words.js";
+import { historyView } from "./views/history/view.js";
+import { kioskView } from "./views/kiosk/view.js";
+import { runView } from "./views/run/view.js";
+import { setupView, stepAtWork } from "./views/setup/view.js";
+import { tutorView } from "./views/tutor/view.js";
+import { frame } from "./widgets/frame/frame.js";
 
-/** In the order of the nav, which has room for seven. @type {View[]} */
-const VIEWS = [runView, setupView, tuningView, robotView, historyView, tutorView, kioskView, wizardView];
+/** @type {View[]} */
+const VIEWS = [runView, tutorView, kioskView, historyView, setupView];
 
-const parts = VIEWS.map((view) => ({
-  view,
-  entry: el("a", { href: `#${view.name}`, className: view.forOwner ? "for-owner" : "" }, view.title),
-  section: el("section", { id: `${view.name}-view`, ariaLabel: view.title, hidden: true }, ...view.screens),
-}));
-
-function showView() {
-  const allowed = VIEWS.filter((view) => !view.forOwner || link.robot?.role !== "visitor");
-  const wanted = allowed.find((view) => location.hash === `#${view.name}`) ?? allowed[0];
-  document.body.dataset.view = wanted.name;
-  for (const { view, entry, section } of parts) {
-    const [was, is] = [!section.hidden, view === wanted];
-    section.hidden = !is;
-    entry.ariaCurrent = is ? "page" : "false";
-    if (was !== is) view.show?.(is);
-  }
+/** Where the work is, for somebody who has come with no place in their address. `null` until that is known. */
+function landingPlace() {
+  const { status, robot } = store;
+  if (status?.state === "setup") return "setup/robot";
+  if (!status || !robot) return null;
+  if (!isOwner()) return "run";
+  const step = stepAtWork(status);
+  if (step) return `setup/${step}`;
+  const progress = read("setup/progress");
+  return progress && (progress.is_under_way ? "setup" : "run");
 }
 
-watch((status) => {
-  const state = status?.state ?? link.state;
-  const name = status?.paused ? "paused" : state;
-  setText(byId("state"), status?.simulated ? `${name} · sim` : name);
-  byId("state").className = `badge ${name}`;
-  document.body.dataset.state = state;
-});
+function draw() {
+  const hasNoRobot = store.status?.state === "setup" && place()[0] !== "setup" && place()[0] !== "tutor";
+  const landing = place()[0] && !hasNoRobot ? null : landingPlace();
+  if (landing) redirect(landing);
+  const [name, ...rest] = place();
+  const offered = VIEWS.filter((view) => !view.isForOwner || isOwner());
+  const view = offered.find((view) => view.name === name) ?? (store.robot && name ? runView : null);
+  document.documentElement.lang = language();
+  patch(document.body, frame(offered, view, view?.name === name ? rest : []));
+}
 
-onConnect(({ cameras, spots, role }) => {
-  Object.assign(document.body.dataset, { sight: spots ? "spots" : cameras.length ? "face" : "none", role });
-  showView();
+loadLanguage().finally(() => {
+  onRedraw(draw);
+  redraw();
+  keepInTouch();
 });
-
-const letters = draft("letters.1", { shown: false });
-const showLetters = () => document.body.classList.toggle("letters", letters.now.shown);
-Object.assign(byId("letters"), { checked: letters.now.shown }).addEventListener("change", () => {
-  letters.set({ shown: !letters.now.shown });
-  showLetters();
-});
-
-const needsReset = (/** @type {Status} */ { state }) => state === "stopped" || state === "fault";
-byId("reset-place").append(command("Reset", () => post("reset"), { id: "reset" }, needsReset));
-byId("nav").append(...parts.filter(({ view }) => !view.unlisted).map(({ entry }) => entry));
-byId("main").append(...parts.map(({ section }) => section));
-addEventListener("hashchange", showView);
-showLetters();
-showView();
-keepInTouch();

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -16,8 +17,8 @@ use crate::error::{Code, Failure};
 use crate::hardware::Cause;
 use crate::records;
 use crate::run::PauseRequest;
-use crate::web::server::request::{Accepted, App, Asked, Body, Caller, Robot, accepted, blocking, unreadable};
-use crate::web::server::route::{Route, schema_of};
+use crate::web::server::request::{Accepted, App, Asked, Body, Caller, Robot, Started, accepted, blocking, unreadable};
+use crate::web::server::route::Route;
 
 const VISITORS_JOBS: [&str; 2] = ["solve", "scramble"];
 const POLL: Duration = Duration::from_millis(20);
@@ -38,29 +39,34 @@ pub(crate) fn routes() -> Vec<Route> {
         pause_route("pause", "Holds the run after the step under way", PauseRequest::Pause),
         pause_route("step", "Makes one step of a run, and holds it again", PauseRequest::Step),
         pause_route("resume", "Lets a paused run go on", PauseRequest::Resume),
-        Route::post("jog", "Moves one joint, or makes one step", jog).takes::<Jog>(),
-        Route::post("cube", "Says what lies in the robot, and moves nothing", tell_cube)
-            .takes::<CubeRequest>()
-            .gives::<CubeStatus>()
-            .for_visitors(),
-        Route::post("loop", "Scrambles and solves in turn", start_loop).takes::<LoopRequest>(),
+        Route::post("jog", "Moves one joint, or makes one step", jog),
+        Route::post("cube", "Says what lies in the robot, and moves nothing", tell_cube).for_visitors(),
+        Route::post("loop", "Scrambles and solves in turn", start_loop),
         Route::post("loop/end", "Ends the loop after the run under way", end_loop),
-        Route::post("system", "Switches the computer off, or does something else that needs root", system)
-            .takes::<SystemRequest>(),
+        Route::post("system", "Switches the computer off, or does something else that needs root", system),
     ];
     schema_of::<JobRequest>()["oneOf"].as_array().into_iter().flatten().map(job_route).chain(others).collect()
 }
 
-/// The route for one variant of [`JobRequest`], from its schema.
+fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|it| (it.inline_subschemas, it.meta_schema) = (true, None));
+    settings.into_generator().into_root_schema_for::<T>().into()
+}
+
+/// The route for one variant of [`JobRequest`]. Its body has that variant's fields, and those of [`RunOptions`].
 fn job_route(variant: &Value) -> Route {
     let text = |value: &Value| value.as_str().expect("every job has a name and a comment").to_owned();
     let job = text(&variant["properties"]["job"]["const"]);
     let mut body = variant["properties"]["body"].clone();
     let options = schema_of::<RunOptions>();
     RunOptions::KEYS.into_iter().for_each(|key| body["properties"][key] = options["properties"][key].clone());
+    let body = json!({ "content": { "application/json": { "schema": body } } });
     let name = job.clone();
     let handler = move |robot, caller, asked, body| start(name, robot, caller, asked, body);
-    let route = Route::post(&job, &text(&variant["description"]), handler).with_body(body).gives::<RunReport>();
+    let route = Route::post_described(&job, &text(&variant["description"]), handler, |mut operation| {
+        operation.inner_mut().request_body = serde_json::from_value(body).ok();
+        operation.response::<202, Json<Started>>().response::<200, Json<RunReport>>()
+    });
     if VISITORS_JOBS.contains(&job.as_str()) { route.for_visitors() } else { route }
 }
 
@@ -70,7 +76,7 @@ async fn start(
     Extension(caller): Extension<Caller>,
     Asked(asked): Asked,
     Body(mut body): Body<Map<String, Value>>,
-) -> Accepted {
+) -> Result<Response, Failure> {
     let options = RunOptions::KEYS.into_iter().filter_map(|key| body.remove_entry(key)).collect();
     let options: RunOptions = serde_json::from_value(Value::Object(options)).map_err(unreadable)?;
     let request: JobRequest = serde_json::from_value(json!({ "job": job, "body": body })).map_err(unreadable)?;
@@ -81,8 +87,8 @@ async fn start(
     let starter = robot.clone();
     let id = blocking(move || starter.start(request.assignment(options)?, asked)).await?;
     match options.wait {
-        true => Ok((StatusCode::OK, Json(json!(end_of(&robot, id).await?)))),
-        false => Ok((StatusCode::ACCEPTED, Json(json!({ "id": id })))),
+        true => Ok(Json(end_of(&robot, id).await?).into_response()),
+        false => Ok(Accepted(Started { id }).into_response()),
     }
 }
 
@@ -103,16 +109,16 @@ async fn end_of(robot: &Controller, id: u64) -> Result<RunReport, Failure> {
 }
 
 /// The body is not waited for.
-async fn stop(State(app): State<App>) -> Accepted {
+async fn stop(State(app): State<App>) -> Result<Accepted, Failure> {
     app.controller.stopper().stop(Cause::Request);
     Ok(accepted(()))
 }
 
-async fn reset(Robot(robot): Robot, Asked(asked): Asked) -> Accepted {
+async fn reset(Robot(robot): Robot, Asked(asked): Asked) -> Result<Accepted, Failure> {
     blocking(move || robot.reset(asked)).await.map(accepted)
 }
 
-async fn jog(Robot(robot): Robot, Asked(asked): Asked, Body(jog): Body<Jog>) -> Accepted {
+async fn jog(Robot(robot): Robot, Asked(asked): Asked, Body(jog): Body<Jog>) -> Result<Accepted, Failure> {
     blocking(move || robot.jog(&jog, asked)).await.map(accepted)
 }
 
@@ -120,15 +126,22 @@ async fn tell_cube(Robot(robot): Robot, Body(request): Body<CubeRequest>) -> Res
     blocking(move || robot.tell_cube(&request)).await.map(Json)
 }
 
-async fn start_loop(Robot(robot): Robot, Asked(asked): Asked, Body(request): Body<LoopRequest>) -> Accepted {
+async fn start_loop(
+    Robot(robot): Robot,
+    Asked(asked): Asked,
+    Body(request): Body<LoopRequest>,
+) -> Result<Accepted, Failure> {
     blocking(move || robot.start_loop(request, asked)).await.map(accepted)
 }
 
-async fn end_loop(Robot(robot): Robot) -> Accepted {
+async fn end_loop(Robot(robot): Robot) -> Result<Accepted, Failure> {
     robot.end_loop();
     Ok(accepted(()))
 }
 
-async fn system(State(app): State<App>, Body(SystemRequest { action }): Body<SystemRequest>) -> Accepted {
+async fn system(
+    State(app): State<App>,
+    Body(SystemRequest { action }): Body<SystemRequest>,
+) -> Result<Accepted, Failure> {
     blocking(move || app.controller.ask_system(action)).await.map(accepted)
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 use axum::Json;
 use axum::extract::State;
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
 
 use crate::access::check_listen;
@@ -16,7 +15,7 @@ use crate::config::{
     Changes, Config, Replacement, cubotino, positions, revision_of, same_settings, tables, with_listen,
 };
 use crate::daemon::State as RobotState;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::settings::{Source, suggest};
 use crate::web::server::request::{App, Body, blocking};
 use crate::web::server::route::Route;
@@ -48,6 +47,23 @@ struct Edit {
     revision: Option<String>,
 }
 
+/// The config on file. Its `text` is `null` while there is none.
+#[derive(Serialize, JsonSchema)]
+struct ConfigFile {
+    file: String,
+    text: Option<String>,
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    values: Option<toml::Table>,
+    revision: String,
+    /// The robot runs with just what a restart would give it.
+    in_force: bool,
+    edited_by_hand: bool,
+    can_undo: bool,
+    can_redo: bool,
+    uses_board: Option<bool>,
+    cameras: Option<Vec<String>>,
+}
+
 /// Says that a joint stands at one of its positions.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -57,13 +73,12 @@ struct Position {
 }
 
 pub(crate) fn routes() -> Vec<Route> {
-    let with_edit = |route: Route| route.takes::<Edit>().up_to_bytes(MOST_BYTES);
+    let with_edit = |route: Route| route.up_to_bytes(MOST_BYTES);
     vec![
         Route::get("config", "The config on file, and whether it is in force", read),
         with_edit(Route::post("config", "Checks a config, saves it, and puts it in force", save)),
         with_edit(Route::post("config/check", "Checks a config, and saves nothing", check)),
-        Route::post("config/position", "Saves where a joint stands as one of its positions", position)
-            .takes::<Position>(),
+        Route::post("config/position", "Saves where a joint stands as one of its positions", position),
     ]
 }
 
@@ -88,7 +103,9 @@ impl Limits<'_> {
 
     fn allow(&self, new: &Config) -> Result<(), Failure> {
         let file = self.app.controller.store.file().display();
-        let refuse = |what: &str| Err(Failure::new(Code::Forbidden, format!("{what}; edit {file} by hand")));
+        let refuse = |what: &str| {
+            Err(Failure::new(Code::Forbidden, format!("{what}; edit {file} by hand")).named(Problem::OnlyByHand))
+        };
         let wanted = tables(&new.description.source);
         let shipped = PRESETS.map(|(name, text)| tables(&Source::new(name, text)));
         let known: Vec<_> = shipped.iter().chain(&self.trusted).flat_map(commands).collect();
@@ -107,7 +124,7 @@ impl Limits<'_> {
         if !(is_trusted("token") && is_trusted("visitor_token")) {
             let message = "tokens are not kept in the config; `sudo cubebot link --new-token` makes the owner's, and the \
                            Kiosk view the visitors'";
-            return Err(Failure::new(Code::Forbidden, message));
+            return Err(Failure::new(Code::Forbidden, message).named(Problem::OnlyByHand));
         }
         Ok(())
     }
@@ -185,7 +202,7 @@ impl Edit {
     }
 }
 
-fn describe(app: &App, source: Option<&Source>) -> Json<Value> {
+fn describe(app: &App, source: Option<&Source>) -> Json<ConfigFile> {
     let store = &app.controller.store;
     let config = source.and_then(|source| Config::parse(source).ok());
     let in_force = |config: &Config| {
@@ -194,29 +211,29 @@ fn describe(app: &App, source: Option<&Source>) -> Json<Value> {
     };
     let robot = config.as_ref().map(|config| &config.description);
     let [can_undo, can_redo] = store.can_undo_and_redo();
-    Json(json!({
-        "file": store.file().to_string_lossy(),
-        "text": source.map(Source::text),
-        "values": source.map(tables),
-        "revision": revision_of(source),
-        "in_force": config.as_ref().is_some_and(in_force),
-        "edited_by_hand": source.zip(store.accepted_text()).is_some_and(|(it, accepted)| !same_settings(it, &accepted)),
-        "can_undo": can_undo,
-        "can_redo": can_redo,
-        "uses_board": robot.map(|robot| robot.wiring.uses_board()),
-        "cameras": robot.map(|robot| Vec::from_iter(robot.cameras.iter().map(|camera| &camera.name))),
-    }))
+    Json(ConfigFile {
+        file: store.file().to_string_lossy().into_owned(),
+        text: source.map(|source| source.text().to_owned()),
+        values: source.map(tables),
+        revision: revision_of(source),
+        in_force: config.as_ref().is_some_and(in_force),
+        edited_by_hand: source.zip(store.accepted_text()).is_some_and(|(it, accepted)| !same_settings(it, &accepted)),
+        can_undo,
+        can_redo,
+        uses_board: robot.map(|robot| robot.wiring.uses_board()),
+        cameras: robot.map(|robot| robot.cameras.iter().map(|camera| camera.name.clone()).collect()),
+    })
 }
 
-fn describe_file(app: &App) -> Result<Json<Value>, Failure> {
+fn describe_file(app: &App) -> Result<Json<ConfigFile>, Failure> {
     Ok(describe(app, app.controller.store.on_file()?.as_ref()))
 }
 
-async fn read(State(app): State<App>) -> Result<Json<Value>, Failure> {
+async fn read(State(app): State<App>) -> Result<Json<ConfigFile>, Failure> {
     blocking(move || describe_file(&app)).await
 }
 
-async fn check(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<Value>, Failure> {
+async fn check(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<ConfigFile>, Failure> {
     blocking(move || {
         let config = edit.carry_out(&app, false)?;
         Ok(describe(&app, config.as_ref().map(|config| &config.description.source)))
@@ -224,7 +241,7 @@ async fn check(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Re
     .await
 }
 
-async fn save(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<Value>, Failure> {
+async fn save(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Result<Json<ConfigFile>, Failure> {
     blocking(move || {
         edit.carry_out(&app, true)?;
         app.controller.apply_saved_settings();
@@ -236,7 +253,7 @@ async fn save(State(app): State<App>, Body(edit): Body<Edit, MOST_BYTES>) -> Res
 async fn position(
     State(app): State<App>,
     Body(Position { joint, name }): Body<Position>,
-) -> Result<Json<Value>, Failure> {
+) -> Result<Json<ConfigFile>, Failure> {
     let rig = app.controller.rig()?;
     let status = app.controller.status();
     let joint = rig.description.joint_named(&joint)?;

@@ -3,6 +3,7 @@
 pub(super) mod camera;
 pub(super) mod commands;
 pub(super) mod config;
+pub(super) mod demo;
 pub(super) mod race;
 pub(super) mod read;
 pub(super) mod runs;

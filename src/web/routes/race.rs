@@ -1,24 +1,16 @@
 //! The routes of a race against the robot, and of the leaderboard. The race itself is in the status.
 
-use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::daemon::RaceRequest;
+use crate::access::Role;
+use crate::daemon::{RaceRequest, RaceTicket};
 use crate::error::Failure;
 use crate::records::Entry;
-use crate::web::server::request::{Accepted, App, Asked, Body, Robot, accepted, blocking};
+use crate::web::server::request::{Accepted, App, Asked, Body, Caller, Robot, Started, accepted, blocking};
 use crate::web::server::route::Route;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct RaceEnd {
-    /// Under which the person's time goes on the leaderboard. Without it, the time is discarded.
-    name: Option<String>,
-}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
@@ -32,28 +24,53 @@ type Entries = Result<Json<Vec<Entry>>, Failure>;
 
 pub(crate) fn routes() -> Vec<Route> {
     vec![
-        Route::post("race", "Starts a solve, and a person's clock with it", start).takes::<RaceRequest>(),
-        Route::post("race/finish", "Stops the person's clock", finish),
-        Route::post("race/end", "Ends the race, and keeps or discards the person's time", end).takes::<RaceEnd>(),
-        Route::get("leaderboard", "The visitors' times, fastest first", show).gives::<Vec<Entry>>().for_visitors(),
-        Route::post("leaderboard", "Adds a time", add).takes::<Entry>().gives::<Vec<Entry>>(),
-        Route::post("leaderboard/remove", "Takes out one time, or all", remove)
-            .takes::<Removal>()
-            .gives::<Vec<Entry>>(),
+        Route::post("race", "Has the robot scramble its cube for a race", prepare).for_visitors(),
+        Route::post("race/go", "Starts the robot's solve, and the person's clock with it", go).for_visitors(),
+        Route::post("race/finish", "Stops the person's clock, and keeps their time", finish).for_visitors(),
+        Route::post("race/end", "Takes the race off every screen", end).for_visitors(),
+        Route::get("leaderboard", "The visitors' times, fastest first", show).for_visitors(),
+        Route::post("leaderboard", "Adds a time", add),
+        Route::post("leaderboard/remove", "Takes out one time, or all", remove),
     ]
 }
 
-async fn start(Robot(robot): Robot, Asked(asked): Asked, Body(request): Body<RaceRequest>) -> Accepted {
-    let id = blocking(move || robot.start_race(request, asked)).await?;
-    Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))))
+/// The owner may steer any race.
+fn needed(caller: &Caller, ticket: RaceTicket) -> Option<RaceTicket> {
+    (caller.role != Role::Owner).then_some(ticket)
 }
 
-async fn finish(State(app): State<App>, Asked(asked): Asked) -> Accepted {
-    app.controller.finish_race(asked).map(accepted)
+async fn prepare(
+    Robot(robot): Robot,
+    Asked(asked): Asked,
+    Body(request): Body<RaceRequest>,
+) -> Result<Accepted<RaceTicket>, Failure> {
+    blocking(move || robot.prepare_race(&request, asked)).await.map(Accepted)
 }
 
-async fn end(State(app): State<App>, Body(RaceEnd { name }): Body<RaceEnd>) -> Accepted {
-    blocking(move || app.controller.end_race(name)).await.map(accepted)
+async fn go(
+    Robot(robot): Robot,
+    Extension(caller): Extension<Caller>,
+    Asked(asked): Asked,
+    Body(ticket): Body<RaceTicket>,
+) -> Result<Accepted<Started>, Failure> {
+    blocking(move || robot.start_race(needed(&caller, ticket).as_ref(), asked)).await.map(|id| Accepted(Started { id }))
+}
+
+async fn finish(
+    State(app): State<App>,
+    Extension(caller): Extension<Caller>,
+    Asked(asked): Asked,
+    Body(ticket): Body<RaceTicket>,
+) -> Result<Accepted, Failure> {
+    blocking(move || app.controller.finish_race(needed(&caller, ticket).as_ref(), asked)).await.map(accepted)
+}
+
+async fn end(
+    State(app): State<App>,
+    Extension(caller): Extension<Caller>,
+    Body(ticket): Body<RaceTicket>,
+) -> Result<Accepted, Failure> {
+    app.controller.end_race(needed(&caller, ticket).as_ref()).map(accepted)
 }
 
 async fn show(State(app): State<App>) -> Entries {
@@ -61,14 +78,20 @@ async fn show(State(app): State<App>) -> Entries {
 }
 
 async fn add(State(app): State<App>, Body(entry): Body<Entry>) -> Entries {
-    blocking(move || app.controller.leaderboard.add(entry)).await.map(Json)
+    blocking(move || app.controller.leaderboard.add(entry).inspect(|_| app.controller.announce_a_change()))
+        .await
+        .map(Json)
 }
 
 async fn remove(State(app): State<App>, Body(removal): Body<Removal>) -> Entries {
-    let removed = blocking(move || match removal {
-        Removal::Entry(entry) => app.controller.leaderboard.remove(Some(entry)),
-        Removal::All(true) => app.controller.leaderboard.remove(None),
-        Removal::All(false) => app.controller.leaderboard.entries(),
-    });
-    removed.await.map(Json)
+    blocking(move || {
+        let entries = match removal {
+            Removal::Entry(entry) => app.controller.leaderboard.remove(Some(entry)),
+            Removal::All(true) => app.controller.leaderboard.remove(None),
+            Removal::All(false) => app.controller.leaderboard.entries(),
+        };
+        app.controller.announce_a_change();
+        entries.map(Json)
+    })
+    .await
 }

@@ -5,12 +5,11 @@ use std::array;
 use axum::Json;
 use axum::extract::State;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::cube::{Cube, text};
 use crate::error::{Code, Failure};
-use crate::vision::{self, Calibration, Sighting};
+use crate::vision::{self, Calibration, Rgb, Sighting};
 use crate::web::server::request::{App, Body, blocking};
 use crate::web::server::route::Route;
 
@@ -25,23 +24,38 @@ enum Given {
     Pictures([Option<String>; 6]),
 }
 
-pub(crate) fn routes() -> Vec<Route> {
-    vec![
-        Route::post("read", "Reads a typed or photographed cube", read)
-            .takes::<Given>()
-            .up_to_bytes(MOST_BYTES)
-            .for_visitors(),
-    ]
+/// What one photograph shows.
+#[derive(Serialize, schemars::JsonSchema)]
+struct PhotoFace {
+    colours: Option<[Rgb; 9]>,
+    why: Option<String>,
 }
 
-async fn read(State(app): State<App>, Body(given): Body<Given, MOST_BYTES>) -> Result<Json<Value>, Failure> {
+#[derive(Default, Serialize, schemars::JsonSchema)]
+struct CubeAsRead {
+    /// After a refusal, the likeliest stickers.
+    cube: Option<String>,
+    /// Of a text: the symbols of its centres.
+    centres: Option<[String; 6]>,
+    faces: Vec<Option<PhotoFace>>,
+    colours: Option<[Rgb; 6]>,
+    doubtful: Vec<usize>,
+    refusal: Option<Code>,
+}
+
+pub(crate) fn routes() -> Vec<Route> {
+    vec![Route::post("read", "Reads a typed or photographed cube", read).up_to_bytes(MOST_BYTES).for_visitors()]
+}
+
+async fn read(State(app): State<App>, Body(given): Body<Given, MOST_BYTES>) -> Result<Json<CubeAsRead>, Failure> {
     let one_at_a_time = app.latest_face.lock_owned().await;
     blocking(move || {
         let _held = one_at_a_time;
         match given {
             Given::Text(typed) => {
                 let cube = typed.parse::<Cube>()?;
-                Ok(Json(json!({ "cube": cube.to_string(), "centres": text::centre_symbols(&typed, &cube) })))
+                let centres = text::centre_symbols(&typed, &cube);
+                Ok(Json(CubeAsRead { cube: Some(cube.to_string()), centres, ..CubeAsRead::default() }))
             }
             Given::Pictures(pictures) => Ok(Json(read_pictures(&pictures))),
         }
@@ -59,13 +73,13 @@ fn face_in(encoded: &str) -> Result<Sighting, Failure> {
 }
 
 /// What each picture shows, and once all six show a face, the cube or the likeliest stickers.
-fn read_pictures(pictures: &[Option<String>; 6]) -> Value {
+fn read_pictures(pictures: &[Option<String>; 6]) -> CubeAsRead {
     let faces: [_; 6] = array::from_fn(|side| pictures[side].as_deref().map(face_in));
     let tell = |face: &Result<Sighting, Failure>| match face {
-        Ok(face) => json!({ "colours": face.colours(), "why": null }),
-        Err(why) => json!({ "colours": null, "why": why.message }),
+        Ok(face) => PhotoFace { colours: Some(face.colours()), why: None },
+        Err(why) => PhotoFace { colours: None, why: Some(why.message.clone()) },
     };
-    let told: Vec<Option<Value>> = faces.iter().map(|face| face.as_ref().map(tell)).collect();
+    let told: Vec<Option<PhotoFace>> = faces.iter().map(|face| face.as_ref().map(tell)).collect();
     let seen: Vec<Sighting> = faces.into_iter().flatten().flatten().collect();
     let verdict =
         seen.try_into().ok().map(|seen| vision::classify(&vision::look_of_faces(&seen), &Calibration::default()));
@@ -78,5 +92,5 @@ fn read_pictures(pictures: &[Option<String>; 6]) -> Value {
         }
     };
     let cube = cube.map(|stickers| stickers.to_string());
-    json!({ "faces": told, "cube": cube, "colours": colours, "doubtful": doubtful, "refusal": refusal })
+    CubeAsRead { cube, centres: None, faces: told, colours, doubtful: doubtful.to_vec(), refusal }
 }

@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 
 use axum::extract::{Path, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::access::Role;
 use crate::daemon::RunReport;
@@ -25,19 +25,30 @@ const MAX_LISTED: usize = 500;
 const MAX_BYTES: u64 = 32 << 20;
 
 #[derive(Serialize, JsonSchema)]
-struct WithFiles {
+struct StoredRun {
     #[serde(flatten)]
     run: RunReport,
     /// None while it is under way.
     files: Vec<String>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+struct RunPath {
+    id: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct FilePath {
+    id: String,
+    file: String,
+}
+
 pub(crate) fn routes() -> Vec<Route> {
     let routes = [
-        Route::get("runs", "The latest 500 runs in brief, newest first", list).gives::<Vec<Summary>>(),
+        Route::get("runs", "The latest 500 runs in brief, newest first", list),
         Route::get("runs.csv", "Every run, as a table for a spreadsheet", table),
-        Route::get("totals", "Counts and times of all solves, by method", totals).gives::<Totals>(),
-        Route::get("runs/{id}", "One run, under way or stored", one).gives::<WithFiles>(),
+        Route::get("totals", "Counts and times of all solves, by method", totals),
+        Route::get("runs/{id}", "One run, under way or stored", one),
         Route::get("runs/{id}/download", "All of a run's files, as a tar file", download),
         Route::get("runs/{id}/{file}", "One of a run's files", file),
     ];
@@ -61,7 +72,7 @@ async fn list(State(app): State<App>) -> Result<Json<Vec<Summary>>, Failure> {
     blocking(move || Ok(Json(app.controller.archive.kept().into_iter().rev().take(MAX_LISTED).collect()))).await
 }
 
-async fn table(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
+async fn table(State(app): State<App>) -> Result<Response, Failure> {
     // The table of a long life takes tens of megabytes to make, so only one is made at a time.
     let one_at_a_time = app.downloads.clone().acquire_many_owned(MAX_DOWNLOADS).await;
     let table = blocking(move || {
@@ -69,7 +80,8 @@ async fn table(State(app): State<App>) -> Result<impl IntoResponse, Failure> {
         Ok(records::to_csv(app.controller.archive.summaries()))
     });
     let table = table.await?;
-    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, "attachment; filename=runs.csv")], table))
+    Ok(([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, "attachment; filename=runs.csv")], table)
+        .into_response())
 }
 
 async fn totals(State(app): State<App>) -> Result<Json<Totals>, Failure> {
@@ -79,8 +91,8 @@ async fn totals(State(app): State<App>) -> Result<Json<Totals>, Failure> {
 async fn one(
     State(app): State<App>,
     Extension(caller): Extension<Caller>,
-    Path(id): Path<String>,
-) -> Result<Json<WithFiles>, Failure> {
+    Path(RunPath { id }): Path<RunPath>,
+) -> Result<Json<StoredRun>, Failure> {
     let id = id.parse().map_err(missing)?;
     let status = app.controller.status();
     let latest = status.run.into_iter().chain(status.last_run).find(|run| run.id == id);
@@ -96,7 +108,7 @@ async fn one(
             None if files.is_empty() => return Err(missing(format!("there is no run {id}"))),
             None => records::read(&folder)?.into(),
         };
-        Ok(Json(WithFiles { run, files }))
+        Ok(Json(StoredRun { run, files }))
     })
     .await
 }
@@ -104,8 +116,8 @@ async fn one(
 async fn file(
     State(app): State<App>,
     Extension(caller): Extension<Caller>,
-    Path((id, name)): Path<(String, String)>,
-) -> Result<impl IntoResponse, Failure> {
+    Path(FilePath { id, file: name }): Path<FilePath>,
+) -> Result<Response, Failure> {
     let folder = app.controller.archive.folder_of(id.parse().map_err(missing)?);
     let path = records::file_in(&folder, &name).ok_or_else(|| missing("that is no plain file name"))?;
     if !files_for(&caller)(&name) {
@@ -116,15 +128,15 @@ async fn file(
         _ => missing(error),
     };
     let bytes = blocking(move || files::read_at_most(&path, MAX_BYTES).map_err(refuse)).await?;
-    Ok(([(CONTENT_TYPE, media_type(&name))], bytes))
+    Ok(([(CONTENT_TYPE, media_type(&name))], bytes).into_response())
 }
 
 /// The run's folder as a tar file, which `cubebot replay` takes once it is unpacked.
 async fn download(
     State(app): State<App>,
     Extension(caller): Extension<Caller>,
-    Path(id): Path<String>,
-) -> Result<impl IntoResponse, Failure> {
+    Path(RunPath { id }): Path<RunPath>,
+) -> Result<Response, Failure> {
     let id: u64 = id.parse().map_err(missing)?;
     let folder = app.controller.archive.folder_of(id);
     let folder = blocking(move || folder.read_dir().map(|_| folder).map_err(missing)).await?;
@@ -133,5 +145,5 @@ async fn download(
         (CONTENT_TYPE, "application/x-tar".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=run-{id}.tar")),
     ];
-    Ok((headers, tar_of(folder, format!("run-{id}"), files_for(&caller), turn)))
+    Ok((headers, tar_of(folder, format!("run-{id}"), files_for(&caller), turn)).into_response())
 }

@@ -1,50 +1,83 @@
 //! The routes of set-up: what there is to choose from, what the doctor finds, and the first checks as a dialogue.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::config::Config;
 use crate::config::presets::PRESETS;
 use crate::daemon::doctor::{Row, examine};
-use crate::daemon::{Answer, ChecksReport, ChecksRequest};
+use crate::daemon::{Answer, ChecksReport, ChecksRequest, SetupReport, SetupStep};
 use crate::error::Failure;
 use crate::hardware::usb;
 use crate::settings::Source;
-use crate::web::server::request::{Accepted, App, Asked, Body, Robot, accepted, blocking};
+use crate::web::server::request::{Accepted, App, Asked, Body, Robot, Started, accepted, blocking};
 use crate::web::server::route::Route;
 
+#[derive(Serialize, JsonSchema)]
+struct Preset {
+    name: &'static str,
+    about: String,
+    mechanism: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Choices {
+    presets: Vec<Preset>,
+    boards: Vec<usb::Found>,
+    webcams: Vec<usb::Found>,
+    /// The command that reads a Pi camera.
+    pi_camera: Option<Vec<String>>,
+}
+
 pub(crate) fn routes() -> Vec<Route> {
-    let report = async |State(app): State<App>| Json(app.controller.checks());
+    let report = async |State(app): State<App>| -> Json<ChecksReport> { Json(app.controller.checks()) };
     vec![
         Route::get("setup", "The presets, and the boards and cameras that are plugged in", async || {
             blocking(choices).await
         }),
-        Route::get("doctor", "What the robot lacks, and how to mend it", doctor).gives::<Vec<Row>>(),
-        Route::get("checks", "How the first checks stand", report).gives::<ChecksReport>(),
-        Route::post("checks", "Begins the first checks: the stop, each joint, the camera", begin)
-            .takes::<ChecksRequest>(),
-        Route::post("checks/answer", "Answers the question that is open", answer).takes::<Answer>(),
+        Route::get("setup/progress", "Which steps of the set-up are done, and which have gone stale", progress),
+        Route::post("setup/positions-done", "Says that the joints' positions are right", positions_done),
+        Route::get("doctor", "What the robot lacks, and how to mend it", doctor),
+        Route::get("checks", "How the first checks stand", report),
+        Route::post("checks", "Begins the first checks: the stop, each joint, the camera", begin),
+        Route::post("checks/answer", "Answers the question that is open", answer),
     ]
 }
 
-fn choices() -> Result<Json<Value>, Failure> {
+async fn progress(State(app): State<App>) -> Result<Json<SetupReport>, Failure> {
+    blocking(move || Ok(Json(app.controller.setup_report()))).await
+}
+
+async fn positions_done(Robot(robot): Robot) -> Result<Json<SetupReport>, Failure> {
+    blocking(move || {
+        if let Some(config) = robot.store.accepted() {
+            robot.setup.mark_done(SetupStep::Positions, &config.description, BTreeMap::new());
+        }
+        robot.announce_a_change();
+        Ok(Json(robot.setup_report()))
+    })
+    .await
+}
+
+fn choices() -> Result<Json<Choices>, Failure> {
     let mut pi_camera = None;
     let presets = PRESETS.into_iter().map(|(name, text)| {
         let robot = Config::parse(&Source::new(name, text))?.description;
         pi_camera =
             pi_camera.take().or(robot.cameras.iter().map(|it| it.command.clone()).find(|command| !command.is_empty()));
         let about: Vec<&str> = text.lines().map_while(|line| line.strip_prefix("# ")).collect();
-        Ok(json!({ "name": name, "about": about.join(" "), "mechanism": robot.mechanism().name }))
+        Ok(Preset { name, about: about.join(" "), mechanism: robot.mechanism().name })
     });
-    let presets = presets.collect::<Result<Vec<Value>, Failure>>()?;
+    let presets = presets.collect::<Result<Vec<Preset>, Failure>>()?;
     let boards = usb::boards(Path::new("/"));
     let webcams = usb::webcams(Path::new("/"));
-    Ok(Json(json!({ "presets": presets, "boards": boards, "webcams": webcams, "pi_camera": pi_camera })))
+    Ok(Json(Choices { presets, boards, webcams, pi_camera }))
 }
 
 async fn doctor(State(App { controller, .. }): State<App>) -> Result<Json<Vec<Row>>, Failure> {
@@ -58,11 +91,14 @@ async fn doctor(State(App { controller, .. }): State<App>) -> Result<Json<Vec<Ro
     .await
 }
 
-async fn begin(Robot(robot): Robot, Asked(asked): Asked, Body(request): Body<ChecksRequest>) -> Accepted {
-    let id = blocking(move || robot.start_checks(request, asked)).await?;
-    Ok((StatusCode::ACCEPTED, Json(json!({ "id": id }))))
+async fn begin(
+    Robot(robot): Robot,
+    Asked(asked): Asked,
+    Body(request): Body<ChecksRequest>,
+) -> Result<Accepted<Started>, Failure> {
+    blocking(move || robot.start_checks(request, asked)).await.map(|id| Accepted(Started { id }))
 }
 
-async fn answer(State(app): State<App>, Asked(asked): Asked, Body(answer): Body<Answer>) -> Accepted {
-    app.controller.answer(answer, asked).map(accepted)
+async fn answer(State(app): State<App>, Body(answer): Body<Answer>) -> Result<Accepted, Failure> {
+    app.controller.answer(answer).map(accepted)
 }

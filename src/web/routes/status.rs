@@ -1,5 +1,6 @@
 //! The routes that tell what the robot is, and what it is doing.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::time::Duration;
 
@@ -8,12 +9,15 @@ use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use serde_json::{Map, Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
+use crate::access::Role;
 use crate::config::positions;
 use crate::cube::patterns;
 use crate::daemon::Status;
 use crate::error::{Code, Failure};
+use crate::robot;
 use crate::run::Description;
 use crate::web::server::request::{App, Caller, refuse};
 use crate::web::server::route::Route;
@@ -23,39 +27,96 @@ const ALIVE_EVERY: Duration = Duration::from_secs(1);
 const ADMIT_AGAIN_EVERY: Duration = Duration::from_millis(250);
 
 pub(crate) fn routes() -> Vec<Route> {
-    let status = async |State(app): State<App>| Json(app.controller.status());
+    let status = async |State(app): State<App>| -> Json<Status> { Json(app.controller.status()) };
     vec![
-        Route::get("status", "The robot's state, and its latest runs", status).gives::<Status>().for_visitors(),
+        Route::get("status", "The robot's state, and its latest runs", status).for_visitors(),
         Route::get("events", "The status whenever it changes, as server-sent events", events).for_visitors(),
         Route::get("robot", "Its joints, steps, patterns and cameras, and the token's role", robot).for_visitors(),
     ]
 }
 
-/// What a page needs in order to tune a joint.
-fn ranges(robot: &Description, joint: usize) -> Value {
-    let travel_deg = robot.mechanism().joints()[joint].travel_deg;
-    let servo = robot.servo(joint);
-    let position = |(name, deg): (String, f64)| json!({ "name": name, "deg": deg, "us": servo.map(|it| it.pulse_us(deg).round()) });
-    json!({
-        "travel_deg": travel_deg,
-        "travel_us": servo.zip(travel_deg).map(|(scale, travel)| travel.map(|deg| scale.pulse_us(deg).round())),
-        "widest_us": servo.map(|scale| scale.widest_us),
-        "positions": positions::tunable(robot, joint).into_iter().map(position).collect::<Vec<_>>(),
-    })
+#[derive(Serialize, JsonSchema)]
+struct NamedPosition {
+    name: String,
+    deg: f64,
+    us: Option<f64>,
 }
 
-async fn robot(State(app): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Value>, Failure> {
+/// What a page needs in order to show and tune a joint.
+#[derive(Serialize, JsonSchema)]
+struct JointRanges {
+    role: JointRole,
+    travel_deg: Option<[f64; 2]>,
+    travel_us: Option<[f64; 2]>,
+    /// Only a servo has this.
+    widest_us: Option<[f64; 2]>,
+    /// Where it comes to a halt.
+    positions: Vec<NamedPosition>,
+    /// What it only passes, such as where it begins to hold the cube.
+    marks: Vec<NamedPosition>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum JointRole {
+    Turntable,
+    Wrist,
+    Jaw,
+    Cover,
+    Arm,
+    Spindle,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RobotInfo {
+    mechanism: &'static str,
+    joints: Vec<String>,
+    steps: Vec<String>,
+    patterns: Vec<&'static str>,
+    cameras: Vec<String>,
+    /// Its cameras stand at the cube's corners.
+    spots: bool,
+    role: Role,
+    tuning: BTreeMap<String, JointRanges>,
+}
+
+fn ranges(robot: &Description, joint: usize) -> JointRanges {
+    let described = &robot.mechanism().joints()[joint];
+    let servo = robot.servo(joint);
+    let position =
+        |(name, deg): (String, f64)| NamedPosition { name, deg, us: servo.map(|it| it.pulse_us(deg).round()) };
+    JointRanges {
+        role: match described.role {
+            robot::Role::Turntable => JointRole::Turntable,
+            robot::Role::Wrist => JointRole::Wrist,
+            robot::Role::Jaw => JointRole::Jaw,
+            robot::Role::Cover => JointRole::Cover,
+            robot::Role::Arm => JointRole::Arm,
+            robot::Role::Spindle(_) => JointRole::Spindle,
+        },
+        travel_deg: described.travel_deg,
+        travel_us: servo.zip(described.travel_deg).map(|(scale, travel)| travel.map(|deg| scale.pulse_us(deg).round())),
+        widest_us: servo.map(|scale| scale.widest_us),
+        positions: positions::tunable(robot, joint).into_iter().map(position).collect(),
+        marks: positions::marks(robot, joint).into_iter().map(position).collect(),
+    }
+}
+
+async fn robot(State(app): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<RobotInfo>, Failure> {
     let rig = app.controller.rig()?;
     let robot = &rig.description;
     let mechanism = robot.mechanism();
-    let joints: Vec<&str> = mechanism.joints().iter().map(|joint| joint.name.as_str()).collect();
-    let cameras: Vec<&str> = robot.cameras.iter().map(|camera| camera.name.trim_start_matches("cameras.")).collect();
-    let tuning: Map<_, _> =
-        joints.iter().enumerate().map(|(joint, &name)| (name.into(), ranges(robot, joint))).collect();
-    Ok(Json(json!({
-        "mechanism": mechanism.name, "joints": joints, "steps": mechanism.step_names(), "patterns": patterns::NAMES,
-        "cameras": cameras, "spots": robot.reads_spots(), "role": caller.role, "tuning": tuning,
-    })))
+    let joints: Vec<String> = mechanism.joints().iter().map(|joint| joint.name.clone()).collect();
+    Ok(Json(RobotInfo {
+        mechanism: mechanism.name,
+        steps: mechanism.step_names().into_iter().map(|name| name.to_string()).collect(),
+        patterns: patterns::NAMES.into(),
+        cameras: robot.cameras.iter().map(|camera| camera.name.trim_start_matches("cameras.").to_owned()).collect(),
+        spots: robot.reads_spots(),
+        role: caller.role,
+        tuning: joints.iter().enumerate().map(|(joint, name)| (name.clone(), ranges(robot, joint))).collect(),
+        joints,
+    }))
 }
 
 /// The status now and whenever it changes. A slow reader misses some, and holds up nobody. It ends when the

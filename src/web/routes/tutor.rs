@@ -2,20 +2,19 @@
 //! cube after each move and the next hint come out.
 
 use axum::Json;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::cube::{Cube, Face, Move, Stickers, parse_moves, spell};
 use crate::error::{Code, Failure};
 use crate::run::Job;
-use crate::solve::{Method, Options, hint};
+use crate::solve::{Hint, Method, Options, hint, whole_hint};
 use crate::web::server::request::{Body, blocking};
 use crate::web::server::route::Route;
 
 /// Colours are the letters of the faces that have them on a solved cube, wherever they lie now.
 #[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Question {
+struct TutorQuestion {
     /// 54 colours. Without them the cube is solved, or random with `scramble`.
     stickers: Option<String>,
     scramble: bool,
@@ -24,14 +23,31 @@ struct Question {
     cross: Option<char>,
     /// The two colours of the F2L pair to do next.
     pair: Option<String>,
+    /// The learner follows each hint to its end, so a hint is always a whole case, and never the end of one.
+    whole: bool,
+}
+
+#[derive(Serialize, schemars::JsonSchema)]
+struct CubeAfter {
+    #[serde(rename = "move")]
+    turn: String,
+    stickers: String,
+}
+
+#[derive(Serialize, schemars::JsonSchema)]
+struct TutorAnswer {
+    stickers: String,
+    states: Vec<CubeAfter>,
+    undo: String,
+    hint: Hint,
 }
 
 pub(crate) fn routes() -> Vec<Route> {
-    let handler = async |Body(question): Body<Question>| blocking(|| answer(question)).await;
-    vec![Route::post("tutor", "A cube after some moves, and the next hint", handler).takes::<Question>().for_visitors()]
+    let handler = async |Body(question): Body<TutorQuestion>| blocking(|| answer(question)).await;
+    vec![Route::post("tutor", "A cube after some moves, and the next hint", handler).for_visitors()]
 }
 
-fn answer(question: Question) -> Result<Json<Value>, Failure> {
+fn answer(question: TutorQuestion) -> Result<Json<TutorAnswer>, Failure> {
     let start = match &question.stickers {
         Some(text) => Stickers::from_letters(text)
             .ok_or_else(|| Failure::new(Code::Syntax, "`stickers` must be 54 of the letters U, R, F, D, L and B"))?,
@@ -43,9 +59,9 @@ fn answer(question: Question) -> Result<Json<Value>, Failure> {
     let mut stickers = start;
     let mut make = |turn: &Move| {
         stickers = stickers.after(&[*turn]);
-        json!({ "move": turn.to_string(), "stickers": stickers.to_string() })
+        CubeAfter { turn: turn.to_string(), stickers: stickers.to_string() }
     };
-    let states: Vec<Value> = moves.iter().map(&mut make).collect();
+    let states: Vec<CubeAfter> = moves.iter().map(&mut make).collect();
     let side = |colour: char| Face::ALL.into_iter().find(|&side| stickers.face(side)[4].letter() == colour);
     let pair = question
         .pair
@@ -53,6 +69,7 @@ fn answer(question: Question) -> Result<Json<Value>, Failure> {
     let options =
         Options { cross: side(question.cross.unwrap_or('U')).unwrap_or(Face::U), pairs: pair.into_iter().collect() };
     let undo: Vec<Move> = moves.iter().rev().map(|turn| turn.inverse()).collect();
-    let hint = hint(question.method, &Cube::from_stickers(&stickers)?, &options);
-    Ok(Json(json!({ "stickers": stickers.to_string(), "states": states, "undo": spell(&undo), "hint": hint })))
+    let hint =
+        if question.whole { whole_hint } else { hint }(question.method, &Cube::from_stickers(&stickers)?, &options);
+    Ok(Json(TutorAnswer { stickers: stickers.to_string(), states, undo: spell(&undo), hint }))
 }

@@ -31,10 +31,8 @@ struct Welcome {
 
 pub(crate) fn routes() -> Vec<Route> {
     vec![
-        Route::get("visitors", "The visitors' link", invitation).gives::<Invitation>(),
-        Route::post("visitors", "Makes or revokes the visitors' link", welcome)
-            .takes::<Welcome>()
-            .gives::<Invitation>(),
+        Route::get("visitors", "The visitors' link", invitation),
+        Route::post("visitors", "Makes or revokes the visitors' link", welcome),
     ]
 }
 
@@ -64,5 +62,6 @@ async fn welcome(
     };
     let access = app.access.clone();
     blocking(move || access.change_at_once(change)).await?;
+    app.controller.announce_a_change();
     invitation(State(app), headers).await
 }

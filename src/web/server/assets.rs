@@ -3,95 +3,11 @@
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
+use include_dir::{Dir, DirEntry, include_dir};
 
 use super::request::App;
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../page/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = &files![
-    "index.html",
-    "icon.svg",
-    "camera.css",
-    "cube.css",
-    "editor.css",
-    "frame.css",
-    "history.css",
-    "kiosk.css",
-    "robot.css",
-    "run.css",
-    "setup.css",
-    "shared.css",
-    "stages.css",
-    "style.css",
-    "tuning.css",
-    "tutor.css",
-    "wizard.css",
-    "actions.js",
-    "api.js",
-    "calibration.js",
-    "camera.js",
-    "checks.js",
-    "clock.js",
-    "colours.js",
-    "commands.js",
-    "config.js",
-    "controls.js",
-    "correct.js",
-    "course.js",
-    "cube3d.js",
-    "diagram.js",
-    "doctor.js",
-    "dom.js",
-    "drafts.js",
-    "drag.js",
-    "drawings.js",
-    "editor.js",
-    "camera-views.js",
-    "faults.js",
-    "follower.js",
-    "gallery.js",
-    "give.js",
-    "grid.js",
-    "hint.js",
-    "history.js",
-    "jobs.js",
-    "jog.js",
-    "keypad.js",
-    "kiosk.js",
-    "leaderboard.js",
-    "lesson.js",
-    "link.js",
-    "first-solve.js",
-    "main.js",
-    "messages.js",
-    "net.js",
-    "notation.js",
-    "painter.js",
-    "parts.js",
-    "plan.js",
-    "plot.js",
-    "proposals.js",
-    "race.js",
-    "lesson-on-robot.js",
-    "record.js",
-    "robot.js",
-    "run.js",
-    "setup.js",
-    "slider.js",
-    "solids.js",
-    "source.js",
-    "spots.js",
-    "stages.js",
-    "stop.js",
-    "tints.js",
-    "tuning.js",
-    "tutor.js",
-    "visitors.js",
-    "wizard.js",
-    "words.js",
-];
+static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
 
 /// The type of one of the page's files, or of a record's.
 pub(crate) fn media_type(name: &str) -> &'static str {
@@ -105,14 +21,18 @@ pub(crate) fn media_type(name: &str) -> &'static str {
     }
 }
 
+fn add_files(router: Router<App>, entry: &'static DirEntry) -> Router<App> {
+    let DirEntry::File(file) = entry else { return entry.children().iter().fold(router, add_files) };
+    let name = file.path().to_str().expect("the page's files have plain names");
+    // These two can carry scripts, so no stored file is ever served as either.
+    let (path, media_type) = match name {
+        "index.html" => ("", "text/html; charset=utf-8"),
+        "icon.svg" => (name, "image/svg+xml"),
+        _ => (name, media_type(name)),
+    };
+    router.route(&format!("/{path}"), get(async move || ([(CONTENT_TYPE, media_type)], file.contents())))
+}
+
 pub(crate) fn routes() -> Router<App> {
-    FILES.iter().fold(Router::new(), |router, &(name, text)| {
-        // These two can carry scripts, so no stored file is ever served as either.
-        let (path, media_type) = match name {
-            "index.html" => ("", "text/html; charset=utf-8"),
-            "icon.svg" => (name, "image/svg+xml"),
-            _ => (name, media_type(name)),
-        };
-        router.route(&format!("/{path}"), get(async move || ([(CONTENT_TYPE, media_type)], text)))
-    })
+    PAGE.entries().iter().fold(Router::new(), add_files)
 }

@@ -5,16 +5,21 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use aide::generate::GenContext;
+use aide::openapi::{self, Operation};
+use aide::{OperationInput, OperationOutput};
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::sync::{Mutex, Semaphore, watch};
 
+use super::camera_view::CameraView;
 use crate::access::{Access, Role};
 use crate::daemon::{Controller, Status};
 use crate::error::{Code, Failure};
@@ -32,7 +37,7 @@ pub(crate) struct App {
     /// Turns for sending a large body, so that many at once cannot fill the memory.
     pub uploads: Arc<Semaphore>,
     /// The latest answer about the face in view. Its lock also lets only one search run at a time.
-    pub latest_face: Arc<Mutex<Option<(Instant, Value)>>>,
+    pub latest_face: Arc<Mutex<Option<(Instant, CameraView)>>>,
 }
 
 /// The controller, for a route that needs the robot to have a config.
@@ -62,10 +67,52 @@ impl Caller {
     }
 }
 
-pub(crate) type Accepted = Result<(StatusCode, Json<Value>), Failure>;
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Nothing {}
 
-pub(crate) fn accepted((): ()) -> (StatusCode, Json<Value>) {
-    (StatusCode::ACCEPTED, Json(serde_json::json!({})))
+/// The run that a request has started.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Started {
+    pub id: u64,
+}
+
+/// The answer to a command that has been taken, and may still be under way.
+pub(crate) struct Accepted<T = Nothing>(pub T);
+
+pub(crate) fn accepted((): ()) -> Accepted {
+    Accepted(Nothing {})
+}
+
+impl<T: Serialize> IntoResponse for Accepted<T> {
+    fn into_response(self) -> Response {
+        (StatusCode::ACCEPTED, Json(self.0)).into_response()
+    }
+}
+
+impl<T: JsonSchema> OperationOutput for Accepted<T> {
+    type Inner = T;
+
+    fn inferred_responses(
+        context: &mut GenContext,
+        operation: &mut Operation,
+    ) -> Vec<(Option<openapi::StatusCode>, openapi::Response)> {
+        let status = openapi::StatusCode::Code(StatusCode::ACCEPTED.as_u16());
+        Vec::from_iter(Json::<T>::operation_response(context, operation).map(|response| (Some(status), response)))
+    }
+}
+
+/// Every route has a failure as its default response.
+impl OperationOutput for Failure {
+    type Inner = Failure;
+}
+
+impl OperationInput for Robot {}
+impl OperationInput for Asked {}
+
+impl<T: JsonSchema, const MOST_BYTES: usize> OperationInput for Body<T, MOST_BYTES> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Json::<T>::operation_input(context, operation);
+    }
 }
 
 /// When a request's head came. A stop after that wins, however long the body and the queue take.

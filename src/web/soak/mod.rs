@@ -20,7 +20,7 @@ use super::router::routes;
 use crate::access::Role;
 use crate::cube::{Cube, Stickers};
 use crate::daemon::tests::{Workshop, number_from, preset, wait_for};
-use crate::daemon::{State, Status, send_stop};
+use crate::daemon::{RacePhase, State, Status, send_stop};
 use crate::solve::Limits;
 
 const SHORT_FORM: u64 = 2_500;
@@ -68,6 +68,7 @@ struct Day {
     /// The answer to the last `GET /api/config`, which may be stale.
     config_as_read: Value,
     leaderboard: BTreeSet<String>,
+    race_ticket: Value,
     requests: u64,
     /// How often each route has granted a request.
     granted: BTreeMap<String, u64>,
@@ -115,8 +116,9 @@ impl Day {
             is_half_typed: false,
             config_as_read: json!({}),
             leaderboard: BTreeSet::new(),
+            race_ticket: json!({}),
             requests: 0,
-            granted: routes().iter().map(|route| (route.name(), 0)).collect(),
+            granted: routes().iter().map(|route| (route.name.clone(), 0)).collect(),
             tally: BTreeMap::new(),
             events: VecDeque::new(),
         }
@@ -159,8 +161,9 @@ impl Day {
         self.send(&Vec::from_iter([owners].into_iter().chain(visitors)), stops);
         // People watch a run for a while, and often to its end.
         if self.status.state == State::Busy && self.halted_at_deg.is_none() {
-            let watches_to_the_end = self.status.looping.is_none() && self.rng.random_bool(0.25);
-            let looks = if watches_to_the_end { 400 } else { self.rng.random_range(0..4) };
+            let (patience, most_looks) = if self.race_is(RacePhase::Scrambling) { (0.8, 4_000) } else { (0.25, 400) };
+            let watches_to_the_end = self.status.looping.is_none() && self.rng.random_bool(patience);
+            let looks = if watches_to_the_end { most_looks } else { self.rng.random_range(0..4) };
             for _ in 0..looks {
                 if self.halted_at_deg.is_none() {
                     thread::sleep(Duration::from_millis(5));
@@ -177,6 +180,10 @@ impl Day {
             let pause = self.request(Role::Owner, "post pause");
             self.send(&[pause], false);
         }
+    }
+
+    fn race_is(&self, phase: RacePhase) -> bool {
+        self.status.race.as_ref().is_some_and(|race| race.phase == phase)
     }
 
     fn is_in_the_last_look(&self) -> bool {

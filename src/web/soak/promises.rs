@@ -17,7 +17,8 @@ use crate::run::CubeSource;
 use crate::settings::Source;
 
 /// After any other route, a robot that stands still has to stay so.
-const ASK_FOR_MOTION: [&str; 15] = [
+const ASK_FOR_MOTION: [&str; 16] = [
+    "race/go",
     "solve",
     "scramble",
     "pattern",
@@ -34,7 +35,8 @@ const ASK_FOR_MOTION: [&str; 15] = [
     "resume",
     "checks",
 ];
-const VISITORS_MAY_POST: [&str; 6] = ["stop", "solve", "scramble", "cube", "read", "tutor"];
+const VISITORS_MAY_POST: [&str; 10] =
+    ["race", "race/go", "race/finish", "race/end", "stop", "solve", "scramble", "cube", "read", "tutor"];
 /// Half a second of the simulated robot's time.
 const SETTLING: Duration = Duration::from_millis(5);
 
@@ -51,7 +53,10 @@ impl Day {
         match request.route.strip_prefix("post ") {
             // Checks that somebody attends begin with a question.
             Some("checks") => request.body["attendant"] == "nobody",
-            Some("checks/answer") => request.body["answer"] == "yes" && question != Some(QuestionKind::Write),
+            Some("checks/answer") => match question {
+                Some(QuestionKind::Ready | QuestionKind::GoOn) => request.body["answer"] == "yes",
+                _ => question != Some(QuestionKind::Write),
+            },
             path => path.is_some_and(|path| ASK_FOR_MOTION.contains(&path)),
         }
     }
@@ -172,7 +177,11 @@ impl Day {
                 let new = answer.json["url"].as_str().map(|url| url.split("token=").nth(1).unwrap().to_owned());
                 self.dead_tokens.extend(std::mem::replace(&mut self.visitor_token, new));
             }
-            "post leaderboard" | "post race/end" => {
+            "post race" => {
+                self.race_ticket = answer.json.clone();
+                self.was_jogged = false;
+            }
+            "post leaderboard" => {
                 self.leaderboard.insert(request.body["name"].as_str().unwrap().to_owned());
             }
             "post leaderboard/remove" if request.body["all"] == true => self.leaderboard.clear(),
@@ -216,7 +225,8 @@ impl Day {
         }
         if request.route == "get leaderboard" && request.role == Role::Owner {
             let names = answer.json.as_array().unwrap().iter().map(|entry| entry["name"].as_str().unwrap());
-            assert!(names.collect::<std::collections::BTreeSet<_>>().iter().eq(&self.leaderboard), "a time is lost");
+            let names = Vec::from_iter(names);
+            assert!(self.leaderboard.iter().all(|name| names.contains(&name.as_str())), "a time is lost");
         }
     }
 

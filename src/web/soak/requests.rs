@@ -9,10 +9,10 @@ use super::daemon::Request;
 use crate::access::Role;
 use crate::cube::{Cube, Stickers};
 use crate::daemon::tests::scrambled;
-use crate::daemon::{QuestionKind, State};
+use crate::daemon::{QuestionKind, RacePhase, State};
 
 /// Their bodies say something about the cube or the joints, which must still be true when they arrive.
-const NEED_A_STILL_ROBOT: [&str; 3] = ["post cube", "post calibrate", "post config/position"];
+const NEED_A_STILL_ROBOT: [&str; 4] = ["post demo", "post cube", "post calibrate", "post config/position"];
 const MOVES: [&str; 6] = ["R", "U' F2", "y D", "x R2 U", "M' z D", "L B'"];
 
 impl Request {
@@ -35,7 +35,8 @@ impl Day {
             _ if status.waiting && self.is_in_the_last_look() => &["post step", "post resume", "post resume"],
             _ if status.waiting => &["post step", "post step", "post step", "post step", "post step", "post resume"],
             _ if status.looping.is_some() => &["post loop/end"],
-            _ if status.race.is_some() => &["post race/finish", "post race/end"],
+            _ if self.race_is(RacePhase::Ready) => &["post race/go", "post race/go", "post race/go", "post race/end"],
+            _ if self.race_is(RacePhase::Running) => &["post race/finish", "post race/finish", "post race/end"],
             State::Busy => &["post pause", "post config", "get status", "get config", "get view"],
             _ if status.cube.lying.is_none() => &["post solve", "post solve", "post cube", "post calibrate"],
             _ => &["post solve", "post solve", "post scramble", "post moves", "post config"],
@@ -80,8 +81,14 @@ impl Day {
         let moves = self.pick(&MOVES);
         let name = format!("Racer {}", self.requests);
         match path {
-            "stop" | "reset" | "pause" | "step" | "resume" | "loop/end" | "race/finish" => json!({}),
-            "measure" | "race" => json!({}),
+            "stop" | "reset" | "pause" | "step" | "resume" | "loop/end" | "measure" => json!({}),
+            "setup/positions-done" => json!({}),
+            "race" => json!({ "name": name }),
+            "race/go" | "race/finish" | "race/end" => self.race_ticket.clone(),
+            "demo" => {
+                self.put_in(Stickers::SOLVED);
+                json!({ "action": "put-in-solved" })
+            }
             "solve" | "scan" => json!({ "paused": paused }),
             "scramble" => json!({ "moves": self.rng.random_range(1..5), "paused": paused }),
             "pattern" => json!({ "pattern": scrambled(moves).to_string() }),
@@ -98,7 +105,10 @@ impl Day {
                 json!({ "cube": Cube::from_stickers(&lying).unwrap().to_string() })
             }
             "jog" => self.some_jog(),
-            "checks" => json!({ "attendant": self.pick(&["page", "page", "terminal", "nobody"]) }),
+            "checks" => {
+                let part = self.pick(&["all", "joints", "camera"]);
+                json!({ "attendant": self.pick(&["page", "page", "terminal", "nobody"]), "part": part })
+            }
             "checks/answer" => self.some_answer(),
             "config" | "config/check" => self.some_edit(),
             "config/position" => self.present_position(),
@@ -107,7 +117,6 @@ impl Day {
             "read" => json!({ "text": scrambled(moves).to_string() }),
             "tutor" => json!({ "moves": moves, "method": "beginner" }),
             "system" => json!({ "action": "poweroff" }),
-            "race/end" => json!({ "name": name }),
             "leaderboard" => json!({ "name": name, "ms": 20_000, "robot_ms": null }),
             "leaderboard/remove" => json!({ "all": self.rng.random_bool(0.3) }),
             _ => panic!("the soak has no body for the route {path}; give it one here"),
@@ -121,11 +130,20 @@ impl Day {
         step.filter(|_| self.rng.random_bool(0.5)).unwrap_or(json!({ "joint": joint, "by_deg": by_deg }))
     }
 
-    /// Nobody tells a lie about a joint's direction.
+    /// Nobody tells a lie about a joint's direction, and no motor here is reversed.
     fn some_answer(&mut self) -> Value {
         let Some(question) = self.status.question.clone() else { return json!({ "number": 0, "answer": "yes" }) };
-        let declines = question.kind != QuestionKind::Direction && self.rng.random_bool(0.1);
-        json!({ "number": question.number, "answer": if declines { "no" } else { "yes" } })
+        let world = self.workshop.world();
+        let part = world.blueprint.parts.iter().position(|part| Some(&part.name) == question.joint.as_ref());
+        let went_forward = part.and_then(|part| world.went_forward[part]);
+        drop(world);
+        let answer = match (question.kind, self.rng.random_range(0..10)) {
+            (QuestionKind::Direction, 0) => self.pick(&["again", "unsure", "back"]),
+            (QuestionKind::Direction, _) if went_forward == Some(false) => "no",
+            (QuestionKind::Direction, _) | (_, 1..) => "yes",
+            _ => "no",
+        };
+        json!({ "number": question.number, "answer": answer })
     }
 
     fn some_edit(&mut self) -> Value {

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use crate::daemon::api::checks::{Attendant, QuestionKind, Reply};
 use crate::daemon::controller::Task;
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::{Cause, PermitRefusal};
-use crate::robot::{Joint, Role};
+use crate::robot::Joint;
 
 const STOP_PATIENCE: Duration = Duration::from_secs(60);
 const LOOK_EVERY: Duration = Duration::from_millis(5);
@@ -22,18 +22,8 @@ pub(super) struct Checks<'a> {
     pub attendant: Attendant,
 }
 
-fn forward(joint: &Joint) -> &'static str {
-    match joint.role {
-        Role::Turntable => "clockwise, as seen from above",
-        Role::Wrist => "clockwise, as seen from its arm",
-        Role::Spindle(_) => "clockwise, as seen from its face",
-        Role::Jaw | Role::Cover => "away from the cube",
-        Role::Arm => "towards the cube",
-    }
-}
-
-fn declined() -> Failure {
-    Failure::new(Code::Stopped, "nothing has moved; begin again when the robot is ready")
+pub(super) fn declined() -> Failure {
+    Failure::new(Code::Stopped, "nothing has moved; begin again when the robot is ready").named(Problem::ChecksEnded)
 }
 
 impl Checks<'_> {
@@ -46,9 +36,9 @@ impl Checks<'_> {
     }
 
     /// With nobody there, the answer is yes.
-    fn ask(&self, kind: QuestionKind, text: &str, joint: Option<&Joint>) -> Result<(Reply, Instant), Failure> {
+    pub fn ask(&self, kind: QuestionKind, text: &str, joint: Option<&Joint>) -> Result<Reply, Failure> {
         if !self.is_attended() {
-            return Ok((Reply::Yes, Instant::now()));
+            return Ok(Reply::Yes);
         }
         let joint = joint.map(|joint| joint.name.clone());
         let answered = self.task.controller.questions.ask(kind, text.to_owned(), joint, || self.task.check_wanted());
@@ -57,35 +47,35 @@ impl Checks<'_> {
     }
 
     pub fn ask_ready(&self) -> Result<(), Failure> {
-        (self.ask(QuestionKind::Ready, READY, None)?.0 == Reply::Yes).then_some(()).ok_or_else(declined)
-    }
-
-    pub fn ask_went_forward(&self, joint: &Joint) -> Result<bool, Failure> {
-        let text = format!("Was the {}'s last move {}?", joint.name, forward(joint));
-        match self.ask(QuestionKind::Direction, &text, Some(joint))?.0 {
-            Reply::Still => {
-                let remedy = format!("check the motor's power and wires, and `[motors.{}]`", joint.name);
-                Err(Failure::new(Code::Failed, format!("the {} does not move; {remedy}", joint.name)))
-            }
-            reply => Ok(reply == Reply::Yes),
-        }
+        (self.ask(QuestionKind::Ready, READY, None)? == Reply::Yes).then_some(()).ok_or_else(declined)
     }
 
     pub fn ask_write(&self) -> Result<bool, Failure> {
-        Ok(self.ask(QuestionKind::Write, WRITE, None)?.0 == Reply::Yes)
+        Ok(self.ask(QuestionKind::Write, WRITE, None)? == Reply::Yes)
     }
 
     /// Has the person stop the robot. That stop is a stop like any other: only their yes lets anything move after it.
     pub fn try_the_stop(&mut self) -> Result<(), Failure> {
-        let button = self.task.rig.description.panel.buttons().next().filter(|_| self.is_attended());
+        let is_demo = self.task.controller.platform.simulation.as_ref().is_some_and(|simulation| simulation.is_demo());
+        let button = self.task.rig.description.panel.buttons().next().filter(|_| self.is_attended() && !is_demo);
         let (cause, awaits, name, silent) = match button {
             Some(button) => {
                 let remedy = format!("check the button's wires on GPIO {}, and `button.pressed`", button.pin);
-                (Cause::Button, "button", "the button", Failure::new(Code::Gpio, format!("no press came; {remedy}")))
+                (
+                    Cause::Button,
+                    "button",
+                    "the button",
+                    Failure::new(Code::Gpio, format!("no press came; {remedy}"))
+                        .named(Problem::NoPress)
+                        .with("pin", button.pin),
+                )
             }
-            None if self.attendant == Attendant::Page => {
-                (Cause::Request, "stop", "Stop", Failure::new(Code::Stopped, "no stop came; begin again"))
-            }
+            None if self.attendant == Attendant::Page => (
+                Cause::Request,
+                "stop",
+                "Stop",
+                Failure::new(Code::Stopped, "no stop came; begin again").named(Problem::ChecksEnded),
+            ),
             None => {
                 self.tell("Ctrl-C stops the motors at any time.");
                 return Ok(());
@@ -114,7 +104,7 @@ impl Checks<'_> {
                 continue;
             }
             self.task.shared().task_since = Some(Instant::now());
-            let (Reply::Yes, _) = answered? else { return Err(declined()) };
+            let Reply::Yes = answered? else { return Err(declined()) };
             match self.task.renew_permit(asked) {
                 Err(PermitRefusal::JustStopped(_)) => {}
                 renewed => return renewed.map_err(|refusal| Failure::new(Code::Stopped, refusal)),

@@ -1,32 +1,34 @@
 //! The checks, in an order in which none can do harm: the stop, each joint a little, and only then whole steps before
 //! the camera.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use toml_edit::DocumentMut;
 
 use super::attendant::Checks;
-use crate::config::Config;
-use crate::daemon::api::checks::{Attendant, ChecksReport, ChecksRequest};
+use super::directions::Finding;
+use crate::config::{Config, positions};
+use crate::daemon::api::checks::{Attendant, ChecksPart, ChecksReport, ChecksRequest};
+use crate::daemon::api::setup::SetupStep;
 use crate::daemon::controller::{Command, Controller};
-use crate::error::{Code, Failure};
+use crate::error::{Code, Failure, Problem};
 use crate::hardware::Device;
 use crate::hardware::drivers::Motor;
 use crate::hardware::motors::Preparation;
-use crate::robot::{Goal, Role, Target};
+use crate::robot::Role;
 use crate::run::{self, CalibrationFile, Conclusion, Description, Mounting, Progress};
 use crate::settings;
 use crate::sync::lock;
 
 /// Of the joints' own speeds: slow enough to watch and to stop.
 const SPEED_PERCENT: f64 = 40.0;
-const TWITCH_PACE: f64 = 0.05;
-/// Less than the cube's squareness allows, and than a reversed joint has before its end stop.
-const TWITCH_DEG: f64 = 1.8;
-const TWITCHES: usize = 3;
 /// Far enough for anybody to see which way the turntable went.
 const SHOW_DEG: f64 = 30.0;
+
+/// A dotted key, and its new value.
+type Setting = (String, toml_edit::Value);
 
 /// Each setting that has to change, as `key = value`, and whether those were written.
 type Findings = (Vec<String>, bool);
@@ -35,10 +37,17 @@ impl Controller {
     /// Starts the first checks, and gives the id of their run.
     pub fn start_checks(
         self: &Arc<Self>,
-        ChecksRequest { attendant }: ChecksRequest,
+        ChecksRequest { attendant, part, from_the_start }: ChecksRequest,
         asked: Instant,
     ) -> Result<u64, Failure> {
-        CalibrationFile::open(&self.rig()?.description.calibration)?;
+        let robot = self.rig()?.description.clone();
+        CalibrationFile::open(&robot.calibration)?;
+        if part == ChecksPart::Camera && self.setup.reversed_joints(&robot).into_values().any(|is_reversed| is_reversed)
+        {
+            let message =
+                "a motor was found to run the wrong way, and that is not saved; finish the joints' check first";
+            return Err(Failure::new(Code::State, message).named(Problem::JointsFirst));
+        }
         let (task, ()) = self.admit(Command::FirstChecks, asked, |_, rig| match rig.motors.position().known() {
             // Only a person can say that the joints are back at rest.
             Err(lost) if attendant == Attendant::Nobody => {
@@ -51,11 +60,14 @@ impl Controller {
         let begun = task.begin_run(|id, simulated| Progress::new(id, "checks", simulated));
         let id = lock(&begun.progress).id;
         let mut shared = task.shared();
-        shared.checks = ChecksReport { running: true, ..ChecksReport::default() };
+        shared.checks = ChecksReport { running: true, run: Some(id), part, ..ChecksReport::default() };
         shared.cube.forget_if_known();
         drop(shared);
+        if from_the_start {
+            self.setup.keep_reversed_joints(&task.rig.description, BTreeMap::new());
+        }
         task.spawn(move |task| {
-            let found = Checks { task, attendant }.check_robot(&begun.progress);
+            let found = Checks { task, attendant }.check_robot(part, &begun.progress);
             let told = task.shared().checks.told.clone();
             let mut progress = lock(&begun.progress);
             progress.decisions.splice(..0, told);
@@ -84,17 +96,28 @@ fn left_to_camera(robot: &Description, motor: &Motor) -> bool {
 }
 
 /// The keys, with their values, that turn the motors of `joints` the other way round.
-fn reversals(robot: &Description, joints: &[usize]) -> Vec<(String, bool)> {
-    let key = |joint: usize| format!("motors.{}.reversed", robot.mechanism().joints()[joint].name);
-    joints.iter().map(|&joint| (key(joint), !robot.wiring.motors[joint].reversed)).collect()
+fn reversals(robot: &Description, joints: &[usize]) -> Result<Vec<Setting>, Failure> {
+    let of_joint = |&joint: &usize| {
+        let settings = positions::reversed(robot, joint);
+        let name = robot.mechanism().joints()[joint].name.as_str();
+        let remedy = "turn its servo round, or set each of its positions by hand";
+        let refusal = |_| {
+            let message =
+                format!("the {name} runs the wrong way, and its pulses leave no room to mirror them; {remedy}");
+            Failure::new(Code::Config, message).named(Problem::CannotReverse).with("joint", name)
+        };
+        Config::parse(&robot.source.edited(|document| set_all(document, &settings))?).map_err(refusal)?;
+        Ok(settings)
+    };
+    Ok(joints.iter().map(of_joint).collect::<Result<Vec<_>, Failure>>()?.concat())
 }
 
-fn set_all(document: &mut DocumentMut, values: &[(String, bool)]) {
-    values.iter().for_each(|(key, value)| settings::set(document, key, *value));
+fn set_all(document: &mut DocumentMut, values: &[Setting]) {
+    values.iter().for_each(|(key, value)| settings::set(document, key, value.clone()));
 }
 
 impl Checks<'_> {
-    fn check_robot(&mut self, progress: &Mutex<Progress>) -> Result<Findings, Failure> {
+    fn check_robot(&mut self, part: ChecksPart, progress: &Mutex<Progress>) -> Result<Findings, Failure> {
         let robot = self.task.rig.description.clone();
         self.ask_ready()?;
         self.wait_for_devices()?;
@@ -103,8 +126,21 @@ impl Checks<'_> {
             let (rig, permit) = self.task.permit()?;
             rig.motors.lease(permit, Preparation::ResetUnhomed).map(drop)?;
         }
-        self.try_the_stop()?;
-        let mut reversed = self.find_reversed_joints(&robot)?;
+        let surveys = part != ChecksPart::Joints && !robot.cameras.is_empty() && !robot.reads_spots();
+        let table = robot
+            .wiring
+            .motors
+            .iter()
+            .find(|motor| surveys && part == ChecksPart::All && left_to_camera(&robot, motor));
+        let table = table.map(|motor| motor.joint);
+        let mut reversed = Vec::new();
+        if part != ChecksPart::Camera {
+            self.try_the_stop()?;
+            let (asked, shown): (Vec<usize>, Vec<usize>) =
+                (0..robot.wiring.motors.len()).partition(|&joint| self.is_attended() && Some(joint) != table);
+            shown.into_iter().try_for_each(|joint| self.twitch(&robot, joint))?;
+            reversed = self.find_reversed_joints(&robot, &asked, surveys)?;
+        }
         let calibration = self.task.rig.calibration.in_force().calibration;
         let as_calibrated = Mounting {
             rotation_deg: calibration.rotation_deg().into(),
@@ -114,16 +150,38 @@ impl Checks<'_> {
         let mut mounting = as_calibrated;
         if robot.reads_spots() {
             self.tell("Afterwards, put in a solved cube and calibrate, which finds its stickers.");
-        } else if !robot.cameras.is_empty() {
+        } else if surveys {
             self.tell("Now the camera looks at every face.");
-            self.try_out(&robot, &reversals(&robot, &reversed))?;
+            self.try_out(&robot, &reversals(&robot, &reversed)?)?;
             lock(progress).speed_percent = Some(100.0 * (SPEED_PERCENT / robot.robot.speed_percent).min(1.0));
-            let table = robot.wiring.motors.iter().find(|motor| left_to_camera(&robot, motor)).map(|motor| motor.joint);
-            mounting = self.find_mounting(&robot, progress, table)?;
+            mounting = self.find_mounting(&robot, progress, table).inspect_err(|failure| {
+                if failure.problem == Some(Problem::PicturesDoNotFit) {
+                    self.task.controller.setup.reopen(SetupStep::Positions);
+                }
+                // The pictures may have disproved the answers.
+                if failure.code != Code::Stopped {
+                    self.task.controller.setup.keep_reversed_joints(&robot, BTreeMap::new());
+                }
+            })?;
             reversed.extend(table.filter(|_| mounting.table_reversed));
         }
         let is_turned = (mounting.rotation_deg, mounting.mirror) != (as_calibrated.rotation_deg, as_calibrated.mirror);
-        self.write_findings(&robot, &reversals(&robot, &reversed), is_turned.then_some(mounting))
+        let (changes, written) =
+            self.write_findings(&robot, &reversals(&robot, &reversed)?, is_turned.then_some(mounting))?;
+        self.note_progress(part, surveys, written || changes.is_empty());
+        Ok((changes, written))
+    }
+
+    /// Changes that were declined leave nothing done, and every joint is asked about again.
+    fn note_progress(&self, part: ChecksPart, has_surveyed: bool, have_passed: bool) {
+        let controller = &self.task.controller;
+        let Some(robot) = controller.store.accepted().map(|config| config.description) else { return };
+        controller.setup.keep_reversed_joints(&robot, BTreeMap::new());
+        let steps =
+            [(SetupStep::Joints, part != ChecksPart::Camera && self.is_attended()), (SetupStep::Camera, has_surveyed)];
+        for (step, _) in steps.into_iter().filter(|(_, was_checked)| have_passed && *was_checked) {
+            controller.setup.mark_done(step, &robot, BTreeMap::new());
+        }
     }
 
     fn wait_for_devices(&self) -> Result<(), Failure> {
@@ -132,7 +190,7 @@ impl Checks<'_> {
 
     /// Has the robot work with these motors reversed, and saves nothing. The store's settings come back into force when
     /// the checks have ended and the joints are at rest.
-    fn try_out(&mut self, robot: &Description, reversals: &[(String, bool)]) -> Result<(), Failure> {
+    fn try_out(&mut self, robot: &Description, reversals: &[Setting]) -> Result<(), Failure> {
         if !reversals.is_empty() {
             let tried = Config::parse(&robot.source.edited(|document| set_all(document, reversals))?)?.description;
             self.task.rig = self
@@ -147,7 +205,7 @@ impl Checks<'_> {
     fn write_findings(
         &self,
         robot: &Description,
-        reversals: &[(String, bool)],
+        reversals: &[Setting],
         mounting: Option<Mounting>,
     ) -> Result<Findings, Failure> {
         let mut changes: Vec<String> = reversals.iter().map(|(key, value)| format!("{key} = {value}")).collect();
@@ -157,6 +215,7 @@ impl Checks<'_> {
         if changes.is_empty() {
             return Ok((changes, false));
         }
+        self.task.shared().checks.changes = Some(changes.clone());
         self.tell(format!("These settings must change:\n  {}", changes.join("\n  ")));
         let write = || {
             if !reversals.is_empty() {
@@ -173,59 +232,14 @@ impl Checks<'_> {
             match write() {
                 Ok(()) => return Ok((changes, true)),
                 // The findings are kept while the person clears the way.
-                Err(refusal) if self.is_attended() => self.tell(refusal.message),
+                Err(refusal) if self.is_attended() => {
+                    self.tell(&refusal.message);
+                    self.task.shared().checks.write_refusal = Some(refusal);
+                }
                 Err(refusal) => return Err(refusal),
             }
         }
         Ok((changes, false))
-    }
-
-    /// Moves a joint by so many degrees. Nothing is homed, as its motor may run the wrong way.
-    fn nudge(&mut self, joint: usize, by_deg: f64) -> Result<(), Failure> {
-        let (rig, permit) = self.task.permit()?;
-        rig.motors.lease(permit, Preparation::Unhomed)?.go(Goal::Joint(joint, Target::By(by_deg)), TWITCH_PACE)
-    }
-
-    /// Moves a joint out and back so many `times`. If it `asks`, that is while the joint is out, and it says whether
-    /// the joint went the right way.
-    fn show(
-        &mut self,
-        robot: &Description,
-        joint: usize,
-        by_deg: f64,
-        times: usize,
-        asks: bool,
-    ) -> Result<bool, Failure> {
-        let described = &robot.mechanism().joints()[joint];
-        // A wrist that turns only one way from rest can be shown only that way.
-        let goes_forward = described.travel_deg.is_none_or(|[_, most]| most >= by_deg);
-        let out = if goes_forward { by_deg } else { -by_deg };
-        [out, -out].into_iter().cycle().take(2 * times - 1).try_for_each(|by_deg| self.nudge(joint, by_deg))?;
-        let answer = asks.then(|| self.ask_went_forward(described)).transpose();
-        // A question that has timed out is no reason to move: nobody is watching.
-        if answer.as_ref().is_err_and(|failure| failure.code == Code::Stopped) {
-            return answer.map(|_| true);
-        }
-        self.nudge(joint, -out)?;
-        Ok(answer?.is_none_or(|went_forward| went_forward == goes_forward))
-    }
-
-    fn find_reversed_joints(&mut self, robot: &Description) -> Result<Vec<usize>, Failure> {
-        let mut reversed = Vec::new();
-        for motor in &robot.wiring.motors {
-            let joint = &robot.mechanism().joints()[motor.joint];
-            // A face by itself can always turn, while a twitch may be lost in its slack, and is no move to a sketch.
-            let (by_deg, times, does) = match joint.role {
-                Role::Spindle(_) => (90.0, 1, "motor: it makes a quarter turn and takes it back"),
-                _ => (TWITCH_DEG, TWITCHES, "joint: it twitches three times"),
-            };
-            self.tell(format!("Watch the {} {does}.", joint.name));
-            let asks = self.is_attended() && !left_to_camera(robot, motor);
-            if !self.show(robot, motor.joint, by_deg, times, asks)? {
-                reversed.push(motor.joint);
-            }
-        }
-        Ok(reversed)
     }
 
     /// `table` is a turntable whose direction is still in doubt.
@@ -240,8 +254,12 @@ impl Checks<'_> {
         let (Some(table), [_, _]) = (table, &fitting[..]) else { return Ok(fitting[0]) };
         let chosen = if self.is_attended() {
             self.tell("The camera cannot tell a mirror from a reversed motor. Watch the turntable.");
-            let runs_as_configured = self.show(robot, table, SHOW_DEG, 1, true)?;
-            fitting.iter().find(|mounting| mounting.table_reversed != runs_as_configured)
+            let is_reversed = loop {
+                if let Finding::Settled { is_reversed } = self.find_direction(robot, table, (SHOW_DEG, 1))? {
+                    break is_reversed;
+                }
+            };
+            fitting.iter().find(|mounting| mounting.table_reversed == is_reversed)
         } else {
             fitting.iter().find(|mounting| !mounting.mirror)
         };

@@ -181,7 +181,7 @@ impl Grbl {
                     let on = |legs: &[Leg]| legs.iter().any(|leg| self.axes.are_on(&position, leg));
                     let arrived = on(next) || legs.last().is_none_or(|leg| self.axes.are_at(&position, &leg.to));
                     if self.finished > 0 && arrived {
-                        self.finished = self.finished - 1;
+                        self.finished -= 1;
                         self.coordinates = position;
                         return Ok(Flow::Done);
                     }

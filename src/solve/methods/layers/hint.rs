@@ -3,11 +3,12 @@
 //! Following hints ends in a solved cube, whether each is made whole or asked for anew after every
 //! move. Stickers are numbered 0 to 53 in Kociemba's order, on the cube as it is held now.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::algorithms::{BEGINNER, CFOP};
+use super::algorithms::{Algorithm, BEGINNER, CFOP};
 use super::goals::{Goal, Pieces, Technique, places_of, solved};
-use super::narrate;
+use super::narrate::{Purpose, purposes};
 use super::picture::{Diagram, diagram, goal_mask, mask, stickers_of};
 use super::position::{Lesson, Position};
 use super::resume::{Advice, advise};
@@ -15,7 +16,7 @@ use crate::cube::{Cube, Move, spell};
 use crate::solve::methods::{Method, Options, Pair};
 
 /// In JSON, moves are Singmaster text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct Hint {
     pub method: Method,
     /// The names of all the method's stages, in order.
@@ -30,13 +31,21 @@ pub(crate) struct Hint {
     /// though it has their pieces out of place for the moment.
     pub partway: bool,
     #[serde(serialize_with = "spelled")]
+    #[schemars(with = "String")]
     pub setup: Vec<Move>,
     #[serde(serialize_with = "spelled")]
+    #[schemars(with = "String")]
     pub algorithm: Vec<Move>,
     /// Why the algorithm is the one to make.
     pub why: String,
     /// What each move is for: those of the set-up, then those of the algorithm.
     pub reasons: Vec<String>,
+    /// The same as codes.
+    pub purposes: Vec<Purpose>,
+    /// The first case that has the same `why`, by which a translation of that can be found.
+    pub family: Option<&'static str>,
+    /// The stickers of the pieces that the moves are about.
+    pub subject: Vec<usize>,
     /// For each sticker, whether it is a centre or on a solved piece.
     pub solved: Vec<bool>,
     /// For each sticker of a solved cube, whether the stage's goal includes it.
@@ -46,9 +55,10 @@ pub(crate) struct Hint {
     pub pairs: Vec<OpenPair>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct OpenPair {
     /// What to put in [`Options::pairs`] to choose it.
+    #[schemars(with = "String")]
     pub name: Pair,
     /// Where its corner and its edge are now.
     pub stickers: Vec<usize>,
@@ -69,6 +79,16 @@ impl Hint {
 /// The hint for `cube`. Only CFOP and the beginner's method can be followed by eye, so any other
 /// `method` gets CFOP's hint, which says so.
 pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
+    hint_by(advise, method, cube, options)
+}
+
+/// For a learner who follows each hint to its end: it is always a whole case of the method, and never the end of one.
+pub(crate) fn whole_hint(method: Method, cube: &Cube, options: &Options) -> Hint {
+    let whole = |position: &Position| Some(Advice { lesson: position.lesson()?, is_partway: false, is_shared: false });
+    hint_by(whole, method, cube, options)
+}
+
+fn hint_by(advise: fn(&Position) -> Option<Advice>, method: Method, cube: &Cube, options: &Options) -> Hint {
     let (method, layer_method) = if method == Method::Beginner { (method, &*BEGINNER) } else { (Method::Cfop, &*CFOP) };
     let position = Position::new(layer_method, cube, options);
     let stages: Vec<&str> = layer_method.goals.iter().map(|goal| goal.name).collect();
@@ -83,6 +103,9 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
         algorithm: Vec::new(),
         why: "The cube is solved.".to_owned(),
         reasons: Vec::new(),
+        purposes: Vec::new(),
+        family: None,
+        subject: Vec::new(),
         solved: mask(&stickers_of(solved(&position.cube), None, position.held)),
         goal: vec![true; 54],
         diagram: None,
@@ -92,6 +115,8 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
     let lesson = &advice.lesson;
     let goal = &layer_method.goals[advice.lesson.stage];
     let subject = subject(&position, lesson, goal);
+    let purposes = purposes(&position, lesson, subject);
+    let family = |source: &Algorithm| layer_method.algorithms.iter().find(|other| other.why == source.why);
     Hint {
         reached: layer_method.goals[..lesson.stage].last().map(|goal| goal.name),
         next: Some(goal.name),
@@ -100,7 +125,10 @@ pub(crate) fn hint(method: Method, cube: &Cube, options: &Options) -> Hint {
         setup: lesson.setup.clone(),
         algorithm: lesson.algorithm.clone(),
         why: why(&advice, goal),
-        reasons: narrate::reasons(&position, lesson, subject),
+        reasons: purposes.iter().map(|purpose| purpose.sentence(subject)).collect(),
+        purposes,
+        family: lesson.source.filter(|_| !advice.is_shared).and_then(family).map(|first| first.case),
+        subject: stickers_of(places_of(&position.cube, subject), None, position.held),
         goal: goal_mask(goal, position.held),
         diagram: (!advice.is_shared).then(|| diagram(&position, lesson, subject)),
         pairs: if goal.has_pairs() { open_pairs(&position, lesson, goal, subject) } else { Vec::new() },

@@ -170,3 +170,24 @@ proptest! {
         prop_assert!(false, "the pair is still open");
     }
 }
+
+#[test]
+fn whole_hints_name_every_case_mark_its_pieces_and_end_solved() {
+    use rand::SeedableRng;
+    for (seed, method) in (0..200).zip([Method::Beginner, Method::Cfop].into_iter().cycle()) {
+        let mut stickers = Cube::random(&mut rand_chacha::ChaCha8Rng::seed_from_u64(seed)).stickers();
+        for hints in 0.. {
+            let cross = Face::ALL.into_iter().find(|&side| stickers.face(side)[4] == Face::U).unwrap();
+            let cube = Cube::from_stickers(&stickers).unwrap();
+            let hint = super::hint::whole_hint(method, &cube, &Options { cross, ..Options::default() });
+            if hint.next.is_none() {
+                break;
+            }
+            let has_no_case = hint.moves().iter().filter(|turn| !turn.is_rotation()).count() == 1
+                || method == Method::Cfop && hint.next == Some("cross");
+            assert!(hint.case.is_some() && hint.family.is_some() || has_no_case, "{seed}: {hint:?}");
+            assert!(!hint.partway && hint.diagram.is_some() && !hint.subject.is_empty() && hints < 40, "{seed}");
+            stickers = stickers.after(&hint.moves());
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Turns sets of pieces into the stickers to show, and makes the diagram of a case.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::goals::{FRAMES, Goal, Pieces, TOP, TWO_LAYERS, Technique, occupants, places_of, solved, top_turns};
@@ -9,7 +10,7 @@ use crate::cube::{Cube, Face, Orientation};
 
 /// A case as a cuber would draw it: the cube as it is held after the set-up, with all but the
 /// stickers that matter greyed out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub(crate) struct Diagram {
     pub view: View,
     /// 54 characters in Kociemba's order. `.` is grey, and a letter is the colour of the centre that
@@ -20,7 +21,7 @@ pub(crate) struct Diagram {
 }
 
 /// From where a diagram is best seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum View {
     /// The whole cube, from above its front right corner.

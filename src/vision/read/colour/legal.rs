@@ -124,9 +124,9 @@ impl<const N: usize, const SIDES: usize> Half<N, SIDES> {
             for side in 0..SIDES {
                 labels[self.places[place][(side + turn) % SIDES]] = self.pieces[piece][side].index();
             }
-            set = set ^ 1 << piece;
+            set ^= 1 << piece;
             sum = (sum + SIDES - turn) % SIDES;
-            parity = parity ^ swaps;
+            parity ^= swaps;
         }
     }
 
