@@ -79,17 +79,20 @@ describe("layout", SIDE_BY_SIDE, () => {
       assert.deepEqual(found, []);
     }));
 
-  test("a refused scan, a race, a stop, and a question of the checks", () =>
-    withPage({ context: PHONE, flags: ["--smudge"] }, async ({ page, api, run, visit, state, text }) => {
+  test("a refused scan", () =>
+    withPage({ context: PHONE, flags: ["--smudge"] }, async ({ page, run }) => {
       await page.evaluate(AXE);
       await run("solve");
       await page.click("#correct");
-      const found = await examine(page, "correct");
-      await visit("run");
-      await api("demo", { action: "put-in-solved" });
+      assert.deepEqual(await examine(page, "correct"), []);
+    }));
+
+  test("a race, a stop, and a question of the checks", () =>
+    withPage({ context: PHONE }, async ({ page, api, state, text }) => {
+      await page.evaluate(AXE);
       await api("race", { name: "A visitor" });
       await text("#race-standing", "is ready");
-      found.push(...(await examine(page, "race")));
+      const found = await examine(page, "race");
       await api("race/end", {});
       await api("jog", { joint: "gripper", by_deg: 5 });
       await state("stopped");

@@ -242,7 +242,7 @@ fn any_one_wrong_answer_about_a_direction_changes_nothing() {
 #[test]
 fn saying_yes_to_everything_does_not_pass() {
     // The second has wrists whose travel lies on one side of their rest.
-    for config in ["", preset("two-claws")] {
+    for config in ["", preset("two-claws").split("[button]").next().unwrap()] {
         let bench = Bench::new(config);
         begin(&bench, Attendant::Terminal).unwrap();
         (0..6).for_each(|_| answer(&bench, &next_direction(&bench), true));

@@ -165,6 +165,11 @@ impl Calibration {
         Grid::through(self.corners()?.map(|[x, y]| [x * stretch(0), y * stretch(1)]))
     }
 
+    /// Its corners. A face that is seen has its own, as the stored grid is only where the search begins.
+    pub(crate) fn grid_corners(&self, size: [u32; 2]) -> Option<[Point; 4]> {
+        self.grid(size).map(|grid| grid.corners())
+    }
+
     /// The same calibration with another grid, which was measured in a picture of `size`.
     pub(in crate::vision) fn with_grid(&self, corners: [Point; 4], size: [u32; 2]) -> Calibration {
         let grid = StoredGrid { corners: Some(corners.map(Vec::from).into()), size: Some(size.map(Whole).into()) };

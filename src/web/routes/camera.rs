@@ -86,19 +86,12 @@ fn describe(controller: &Controller, robot: &Description, calibration: &Calibrat
         Ok(picture) => picture,
         Err(failure) => return CameraView { why: Some(failure.message), ..CameraView::default() },
     };
-    let sized = CameraView { size: Some(picture.size()), ..CameraView::default() };
+    let pinned = calibration.grid_corners(picture.size()).filter(|_| checks_grid);
+    let is_off_the_face = pinned.is_some_and(|corners| is_off_the_face(&picture, corners));
+    let sized = CameraView { size: Some(picture.size()), is_off_the_face, ..CameraView::default() };
     match vision::see(&picture, calibration) {
-        Ok(face) => CameraView {
-            corners: Some(face.corners()),
-            colours: Some(face.colours()),
-            is_off_the_face: checks_grid && is_off_the_face(&picture, face.corners()),
-            ..sized
-        },
-        Err(why) => CameraView {
-            why: Some(why.to_string()),
-            is_off_the_face: checks_grid && vision::see(&picture, &Calibration::default()).is_ok(),
-            ..sized
-        },
+        Ok(face) => CameraView { corners: Some(face.corners()), colours: Some(face.colours()), ..sized },
+        Err(why) => CameraView { why: Some(why.to_string()), ..sized },
     }
 }
 
@@ -126,9 +119,8 @@ async fn preview(
         let _held = one_at_a_time;
         let source = controller.calibration()?.source;
         let source = source.edited(changes.edit(2..=2)?)?;
-        let is_pinned = values_by_key(&source).contains_key("grid.corners");
         let tried = Calibration::parse(&source)?;
-        Ok(Json(describe(&controller, &controller.rig()?.description, &tried, is_pinned)))
+        Ok(Json(describe(&controller, &controller.rig()?.description, &tried, true)))
     })
     .await
 }

@@ -161,9 +161,8 @@ impl Day {
         self.send(&Vec::from_iter([owners].into_iter().chain(visitors)), stops);
         // People watch a run for a while, and often to its end.
         if self.status.state == State::Busy && self.halted_at_deg.is_none() {
-            let (patience, most_looks) = if self.race_is(RacePhase::Scrambling) { (0.8, 4_000) } else { (0.25, 400) };
-            let watches_to_the_end = self.status.looping.is_none() && self.rng.random_bool(patience);
-            let looks = if watches_to_the_end { most_looks } else { self.rng.random_range(0..4) };
+            let watches_to_the_end = self.status.looping.is_none() && self.rng.random_bool(0.25);
+            let looks = if watches_to_the_end { 400 } else { self.rng.random_range(0..4) };
             for _ in 0..looks {
                 if self.halted_at_deg.is_none() {
                     thread::sleep(Duration::from_millis(5));
@@ -174,9 +173,22 @@ impl Day {
         }
     }
 
-    /// That moment is too short for a random request to meet it.
+    /// Random requests seldom leave a race alone for long enough.
+    fn race_from_start_to_end(&mut self) {
+        for route in ["post race", "post race/go", "post race/finish", "post race/end"] {
+            let request = self.request(Role::Owner, route);
+            self.send(&[request], false);
+            while self.halted_at_deg.is_none() {
+                thread::sleep(Duration::from_millis(5));
+                self.look();
+            }
+        }
+    }
+
+    /// That moment is too short for a random request to meet it. Every other run is spared, so that it can end solved.
     fn maybe_pause_the_last_look(&mut self) {
-        if self.is_in_the_last_look() && !self.status.paused && self.rng.random_bool(0.3) {
+        let is_chosen = self.status.run.as_ref().is_some_and(|run| run.id % 2 == 0);
+        if is_chosen && self.is_in_the_last_look() && !self.status.paused && self.rng.random_bool(0.3) {
             let pause = self.request(Role::Owner, "post pause");
             self.send(&[pause], false);
         }
@@ -200,6 +212,7 @@ impl Day {
         self.daemon.controller.rig().unwrap().engine.search(&Cube::SOLVED, 0, &Limits::new().nodes(0));
         wait_for("a robot that is ready", || self.daemon.controller.status().state == State::Idle);
         self.look();
+        self.race_from_start_to_end();
         while self.requests < requests {
             self.one_round();
         }
