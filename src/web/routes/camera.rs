@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Changes, values_by_key};
+use crate::config::Changes;
 use crate::cube::sticker_name;
 use crate::daemon::{Controller, within};
 use crate::error::Failure;
